@@ -13,6 +13,8 @@ Text: TypeAlias = str | PathLike[str] | int | Sequence[str]
 
 Learner: TypeAlias = Literal[
     "auto",
+    "phonology",
+    "phonotactics",
     "fill",
     "sosfia",
     "ostia",

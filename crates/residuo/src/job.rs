@@ -1,11 +1,11 @@
 //! Whole jobs, from a user's files to a result.
 
 use crate::acceptor::Dfa;
-use crate::features::FeatureTable;
 use crate::io::table::{Dataset, Expected, ReadOptions, Source};
 use crate::io::{self, import};
 use crate::learn::Training;
 use crate::model::{EvalOptions, Origin};
+use crate::segments::FeatureTable;
 use crate::symbol::Alphabet;
 use crate::{Context, Learner, Model, Report, Result, corpus::Rows};
 

@@ -70,6 +70,7 @@ pub mod report;
 mod error;
 
 pub mod context;
+mod parallel;
 
 pub mod symbol;
 
@@ -78,8 +79,7 @@ pub mod text;
 #[doc(hidden)]
 pub mod align;
 pub mod corpus;
-#[doc(hidden)]
-pub mod features;
+pub mod segments;
 
 pub mod acceptor;
 

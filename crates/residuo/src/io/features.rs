@@ -6,8 +6,8 @@
 use std::path::Path;
 
 use super::table::{Source, read_cells};
-use crate::features::{FeatureTable, Value};
 use crate::report::counted;
+use crate::segments::{FeatureTable, Value};
 use crate::text::normalize;
 use crate::{Error, Result};
 

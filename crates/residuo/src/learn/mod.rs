@@ -9,6 +9,8 @@ mod learned;
 pub mod local_functions;
 pub mod merging;
 pub mod morph;
+pub mod phonology;
+pub mod phonotactics;
 pub mod reversible;
 pub mod sosfia;
 #[doc(hidden)]
@@ -20,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::acceptor::Dfa;
 use crate::corpus::{Rows, Shape};
-use crate::features::FeatureTable;
+use crate::segments::FeatureTable;
 use crate::symbol::Alphabet;
 use crate::{Context, Result};
 
@@ -95,6 +97,10 @@ macro_rules! learners {
 learners! {
     /// Any data: choose the kind of model and its settings from the data (the default)
     "auto" Auto(auto::Auto),
+    /// Pairs: ordered phonological rules, with the words that they miss as exceptions
+    "phonology" Phonology(phonology::Phonology),
+    /// Words or traces: the grammar or state machine that best tells them from chance
+    "phonotactics" Phonotactics(phonotactics::Phonotactics),
     /// Pairs: fill in a given structure from an ordinary lexicon, allowing for exceptions
     "fill" Fill(fill::Fill),
     /// Pairs: fill in a given structure with SOSFIA, which needs all the short words

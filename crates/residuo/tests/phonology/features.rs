@@ -1,7 +1,7 @@
 //! Reading tables of features.
 
-use residuo::features::FeatureTable;
-use residuo::features::Value::{Minus, Plus, Unspecified};
+use residuo::segments::FeatureTable;
+use residuo::segments::Value::{Minus, Plus, Unspecified};
 use residuo::{Result, io};
 
 fn read(name: &str, text: &str) -> Result<FeatureTable> {

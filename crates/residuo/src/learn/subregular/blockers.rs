@@ -15,11 +15,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::Class;
-use super::induction::{Set, members};
 use super::stream::Stream;
 use crate::acceptor::Budget;
 use crate::corpus::WordList;
 use crate::learn::Learned;
+use crate::learn::phonotactics::induction::{Set, members};
 use crate::machine::grammar::patterns::{EDGE, PatternIndex, mark, unmark};
 use crate::machine::grammar::{Attested, Constraint, View};
 use crate::symbol::Symbol;
@@ -30,7 +30,7 @@ const MAX_SYMBOLS: usize = Set::BITS as usize - 1;
 /// The steps allowed for each symbol of the data, beyond the usual budget.
 const STEPS_PER_SYMBOL: usize = 200;
 
-pub(super) fn learn(k: usize, mut stream: Stream<'_>) -> Result<Learned> {
+pub(in crate::learn) fn learn(k: usize, mut stream: Stream<'_>) -> Result<Learned> {
     let census = stream.census(&Class::strict(View::local(k)))?;
     let symbols = stream.alphabet()?.len();
     if symbols > MAX_SYMBOLS {
@@ -59,7 +59,7 @@ pub(super) fn learn(k: usize, mut stream: Stream<'_>) -> Result<Learned> {
 }
 
 /// Collects the paths of some patterns, whose marks are below [`Set::BITS`].
-pub(super) struct PathSearch {
+pub(in crate::learn) struct PathSearch {
     /// The patterns, and after them their beginnings.
     index: PatternIndex,
     /// For each pattern, the marks that are a path by themselves.

@@ -5,9 +5,8 @@
 //! language of its class that holds the data, in one pass (`extension`). `tsl` finds its tier first
 //! (`tiers`), and `mtsl` finds one for each missing pattern (`blockers`).
 
-mod blockers;
+pub(super) mod blockers;
 mod extension;
-pub(super) mod induction;
 mod stream;
 mod tiers;
 mod tolerance;

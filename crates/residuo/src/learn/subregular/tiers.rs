@@ -4,9 +4,10 @@
 //! is off the tier if it can be freely inserted and freely deleted, as far as the stretches of up
 //! to `k + 1` symbols show. That takes one pass, and identifies every TSL language in the limit.
 
+use super::Class;
 use super::stream::Stream;
-use super::{Class, induction};
 use crate::acceptor::{Budget, symbol_list};
+use crate::learn::phonotactics::induction;
 use crate::machine::grammar::patterns::{EDGE, mark, unmark, without};
 use crate::machine::grammar::{Attested, View};
 use crate::symbol::Symbol;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Class, Sign, Spec};
 use crate::align::distance;
-use crate::features::{FeatureTable, Value};
+use crate::segments::{FeatureTable, Value};
 use crate::symbol::{Alphabet, Symbol};
 
 /// The features of a model's symbols, as saved.

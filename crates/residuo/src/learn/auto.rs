@@ -1,16 +1,16 @@
-//! The learner that chooses: phonological rules for pairs, the best acceptor for words, and
-//! `morph` for lemmas, features and forms.
-
-mod pairs;
-mod words;
+//! The learner that chooses another by what the rows hold.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Learn, Learned, Training, morph};
+use super::morph::Morph;
+use super::phonology::Phonology;
+use super::phonotactics::Phonotactics;
+use super::{Learn, Learned, Training};
 use crate::corpus::Shape;
 use crate::{Context, Error, Result};
 
-/// Chooses the kind of model and its settings from the data.
+/// Chooses [`Phonology`] for pairs, [`Phonotactics`] for words and traces, and [`Morph`] for
+/// inflected forms.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[serde(default, deny_unknown_fields)]
@@ -34,20 +34,15 @@ impl Learn for Auto {
     }
 
     fn learn(&self, training: &Training<'_>, context: &Context) -> Result<Learned> {
-        if self.false_alarms.is_some_and(|rate| !(0.0..1.0).contains(&rate)) {
-            return Err(Error::option(
-                "--false-alarms",
-                "give a share from 0 to below 1, such as 0.01 for 1%",
-            ));
-        }
+        let Self { features, false_alarms } = self.clone();
         match training.rows.shape() {
-            Shape::Pairs => pairs::learn(training, context),
-            Shape::Words => words::learn(training, self.false_alarms, context),
-            Shape::Morphology if self.features.is_some() => Err(Error::option(
+            Shape::Pairs => Phonology { features }.learn(training, context),
+            Shape::Words => Phonotactics { features, false_alarms }.learn(training, context),
+            Shape::Morphology if training.features.is_some() => Err(Error::option(
                 "--features",
                 "the data is morphology, which takes no table of segments",
             )),
-            Shape::Morphology => morph::Morph::default().learn(training, context),
+            Shape::Morphology => Morph::default().learn(training, context),
         }
     }
 }

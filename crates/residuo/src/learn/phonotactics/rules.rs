@@ -4,7 +4,9 @@ use super::candidate::{Part, REJECTION_SCALE, Recipe, grammar};
 use super::study::{Data, Study};
 use crate::Result;
 use crate::corpus::WordList;
-use crate::learn::subregular::induction::{Contexts, Finding, Induction, RARE, Rare, Sample, Set};
+use crate::learn::phonotactics::induction::{
+    Contexts, Finding, Induction, RARE, Rare, Sample, Set,
+};
 use crate::learn::subregular::{Census, Class};
 use crate::machine::grammar::patterns::unmark;
 use crate::machine::grammar::{Constraint, Grammar, View};

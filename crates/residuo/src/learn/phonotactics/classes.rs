@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::corpus::Words;
-use crate::features::{FeatureTable, Value};
-use crate::learn::subregular::induction::{Sample, Set};
+use crate::learn::phonotactics::induction::{Sample, Set};
+use crate::segments::{FeatureTable, Value};
 use crate::symbol::{Alphabet, Symbol};
 
 const DIGITS: &str = "0123456789";

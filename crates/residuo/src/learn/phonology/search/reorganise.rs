@@ -2,9 +2,9 @@
 
 use super::{Search, moved, pairs, priced};
 use crate::Result;
-use crate::learn::auto::pairs::draft::{Branch, Draft, Swap, Test};
-use crate::learn::auto::pairs::refine::Start;
-use crate::learn::auto::pairs::triggers;
+use crate::learn::phonology::draft::{Branch, Draft, Swap, Test};
+use crate::learn::phonology::refine::Start;
+use crate::learn::phonology::triggers;
 
 impl Search<'_> {
     /// Tries larger changes to the rules, and says whether any helped.

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 
 use super::classes;
 use crate::corpus::{WordList, Words};
-use crate::features::FeatureTable;
-use crate::learn::subregular::induction::{Sample, Set};
+use crate::learn::phonotactics::induction::{Sample, Set};
 use crate::machine::Recogniser;
+use crate::segments::FeatureTable;
 use crate::symbol::{Alphabet, Symbol};
 use crate::{Context, Result};
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::study::Study;
 use crate::acceptor::Dfa;
 use crate::corpus::Words;
-use crate::learn::subregular::induction::{Contexts, END, Finding, Forecast, Sample, Set, has};
+use crate::learn::phonotactics::induction::{Contexts, END, Finding, Forecast, Sample, Set, has};
 use crate::machine::grammar::patterns::unmark;
 use crate::symbol::{StateId, Symbol};
 use crate::{Context, Result};

@@ -8,7 +8,7 @@ use super::rules::Leniency;
 use super::study::Study;
 use crate::Result;
 
-use crate::learn::subregular::induction::Set;
+use crate::learn::phonotactics::induction::Set;
 use crate::machine::grammar::{Constraint, Grammar};
 use crate::machine::{Language, Machine, Role};
 

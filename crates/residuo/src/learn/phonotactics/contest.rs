@@ -35,7 +35,7 @@ pub(super) struct Contest<'a> {
 
 impl<'a> Contest<'a> {
     pub fn new(study: &'a Study<'a>, false_alarms: Option<f64>) -> Result<Self> {
-        let (rules, automata) = rayon::join(|| Rules::explore(study), || automata(study));
+        let (rules, automata) = crate::parallel::join(|| Rules::explore(study), || automata(study));
         let rules = rules?;
         let granted = false_alarms
             .iter()

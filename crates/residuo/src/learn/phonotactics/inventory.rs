@@ -9,7 +9,7 @@ use super::candidate::{Part, Recipe, Witnesses, grammar, growth};
 use super::study::Study;
 use crate::Result;
 use crate::corpus::Words;
-use crate::learn::subregular::induction::{END, Sample, Set, has, naming_cost, set_of};
+use crate::learn::phonotactics::induction::{END, Sample, Set, has, naming_cost, set_of};
 use crate::learn::subregular::{Census, Class};
 use crate::machine::grammar::patterns::PatternIndex;
 use crate::machine::grammar::{Constraint, Next, Scanner, View, make_profile};

@@ -174,7 +174,7 @@ impl<'a> Induction<'a> {
 
 /// The tiers on which patterns of up to `k` marks tell most about some distinct words, the best
 /// first.
-pub(super) fn likeliest_tiers(
+pub(in crate::learn) fn likeliest_tiers(
     words: &Words,
     k: usize,
     context: &Context,

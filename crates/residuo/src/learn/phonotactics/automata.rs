@@ -8,7 +8,7 @@ use super::study::{Data, Study};
 use crate::acceptor::{Budget, Dfa, Nfa};
 use crate::corpus::Words;
 use crate::learn::merging::{Ktails, learn_alergia, learn_edsm, learn_ktails};
-use crate::learn::subregular::induction::{END, Set, naming_cost};
+use crate::learn::phonotactics::induction::{END, Set, naming_cost};
 use crate::learn::{birfsa, reversible};
 use crate::machine::Machine;
 use crate::machine::automaton::Automaton;

@@ -1,4 +1,4 @@
-//! `auto` for pairs: the ordered phonological rules that describe them in the fewest bits.
+//! The ordered phonological rules that describe them in the fewest bits.
 //!
 //! The cost of a list of rules is the length of the rules as written (`writing`, `codebook`)
 //! plus that of the edits that would correct their output (`judge`). So noise and lexical
@@ -36,34 +36,56 @@ mod triggers;
 mod wishes;
 mod writing;
 
+use serde::{Deserialize, Serialize};
+
 use self::codebook::Codebook;
 use self::holdout::{Estimate, Split};
 use self::sample::{Lettering, Sample};
 use self::study::{Material, SAMPLE_SYMBOLS, Study};
-use crate::corpus::Pairs;
-use crate::features::FeatureTable;
-use crate::learn::{Learned, Training};
+use crate::corpus::{Pairs, Shape};
+use crate::learn::{Learn, Learned, Training};
 use crate::machine::Machine;
 use crate::machine::rules::{Inventory, Segments};
 use crate::report::{counted, listed};
+use crate::segments::FeatureTable;
 use crate::symbol::distinct;
 use crate::{Context, Error, Report, Result};
 
 /// How many symbols that the feature table lacks the summary names.
 const LACKING_NAMED: usize = 20;
 
-pub(super) fn learn(training: &Training<'_>, context: &Context) -> Result<Learned> {
-    let mut notes = Report::default();
-    let mut pairs = Pairs::read(training.rows, &mut notes, context)?;
-    if let Some(table) = training.features {
-        report_lacking(&pairs, table, &mut notes)?;
-        pairs = pairs.with_symbols(table.segments.names());
+/// Learns ordered phonological rules from underlying and surface forms.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct Phonology {
+    /// A table of segments and their features, so that what is learned covers natural classes.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    pub features: Option<String>,
+}
+
+impl Learn for Phonology {
+    fn shape(&self) -> Option<Shape> {
+        Some(Shape::Pairs)
     }
-    let splits = holdout::splits(pairs.len());
-    let (mut learned, estimate) = learn_rules(&pairs, training.features, &splits, context)?;
-    learned.report.append(estimate.report());
-    learned.report.append(notes);
-    Ok(learned)
+
+    fn features(&self) -> Option<&str> {
+        self.features.as_deref()
+    }
+
+    fn learn(&self, training: &Training<'_>, context: &Context) -> Result<Learned> {
+        let mut notes = Report::default();
+        let mut pairs = Pairs::read(training.rows, &mut notes, context)?;
+        if let Some(table) = training.features {
+            report_lacking(&pairs, table, &mut notes)?;
+            pairs = pairs.with_symbols(table.segments.names());
+        }
+        let splits = holdout::splits(pairs.len());
+        let (mut learned, estimate) = learn_rules(&pairs, training.features, &splits, context)?;
+        learned.report.append(estimate.report());
+        learned.report.append(notes);
+        Ok(learned)
+    }
 }
 
 /// Learns rules from each split to test them, and then from all the pairs.

@@ -1,0 +1,5 @@
+//! What learners know about symbols beyond their names.
+
+mod features;
+
+pub use features::{FeatureTable, Value};

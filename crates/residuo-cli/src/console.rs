@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use residuo::{Context, Error, Report, Result};
+use residuo::{Context, Error, Report, Result, Setting};
 
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(400);
@@ -52,7 +52,7 @@ impl Console {
         if json {
             self.print(&format!("{:#}\n", serde_json::Value::Object(report.facts().clone())))
         } else {
-            self.print(&report.to_string())
+            self.print(&report.spelled(Setting::as_flag).to_string())
         }
     }
 

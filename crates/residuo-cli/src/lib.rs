@@ -8,7 +8,7 @@ use std::io::{ErrorKind, Write};
 
 use clap::{CommandFactory, Parser};
 use residuo::context::DEFAULT_MAX_STATES;
-use residuo::{Context, Error};
+use residuo::{Context, Error, Setting};
 
 use crate::commands::Command;
 use crate::console::Console;
@@ -52,7 +52,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(code) => code,
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
         Err(error) => {
-            console.note(&format!("error: {error}"));
+            console.note(&format!("error: {}", error.message().spelled(Setting::as_flag)));
             FAILURE
         }
     }

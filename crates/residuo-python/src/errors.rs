@@ -1,11 +1,8 @@
 //! The library's errors as Python's exceptions.
 
-use std::collections::HashSet;
-use std::sync::LazyLock;
-
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
 use pyo3::prelude::*;
-use residuo::Error;
+use residuo::{Error, Setting};
 
 /// The exception for an error, whose message spells options as Python does.
 pub fn raise(error: Error) -> PyErr {
@@ -27,7 +24,7 @@ pub fn raise(error: Error) -> PyErr {
         Error::Unsupported(_) => "UnsupportedError",
         _ => "ResiduoError",
     };
-    exception(class, as_python_spells(&error.to_string()))
+    exception(class, error.message().spelled(as_keyword))
 }
 
 /// An exception of one of the classes in `residuo.errors`.
@@ -39,25 +36,17 @@ pub fn exception(class: &str, message: String) -> PyErr {
     })
 }
 
-/// The text with each of the command's flags, such as `--max-states`, as a keyword: `max_states`.
-pub fn as_python_spells(text: &str) -> String {
-    static FLAGS: LazyLock<HashSet<String>> = LazyLock::new(|| {
-        let (mut flags, mut commands) =
-            (HashSet::from(["-k".to_owned()]), vec![residuo_cli::command()]);
-        while let Some(command) = commands.pop() {
-            let long = command.get_arguments().filter_map(clap::Arg::get_long);
-            flags.extend(long.map(|name| format!("--{name}")));
-            commands.extend(command.get_subcommands().cloned());
-        }
-        flags
-    });
-    let ends_a_flag = |c: char| !c.is_alphanumeric() && c != '-';
-    let respelt = |piece: &str| {
-        let (word, after) = piece.split_at(piece.trim_end_matches(ends_a_flag).len());
-        match word.starts_with('-') && FLAGS.contains(word) {
-            true => word.trim_start_matches('-').replace('-', "_") + after,
-            false => piece.to_owned(),
-        }
+/// An option as a keyword argument: `max_states`, `id_column=1` or `format="lines"`.
+pub fn as_keyword(Setting { name, value }: &Setting) -> String {
+    let literal = |text: &str| match text.parse::<f64>() {
+        Ok(number) if number.is_finite() => text.to_owned(),
+        _ => serde_json::Value::from(text).to_string(),
     };
-    text.split_inclusive(ends_a_flag).map(respelt).collect()
+    match value {
+        None => name.clone(),
+        Some(list) if name == "columns" => {
+            format!("{name}=[{}]", list.split(',').map(literal).collect::<Vec<_>>().join(", "))
+        }
+        Some(value) => format!("{name}={}", literal(value)),
+    }
 }

@@ -14,7 +14,7 @@ use residuo::{Context, Error, Report};
 use serde_json::json;
 
 use crate::data::{Data, sources};
-use crate::errors::raise;
+use crate::errors::{as_keyword, raise};
 use crate::jobs::interruptibly;
 use crate::options::Keywords;
 
@@ -22,6 +22,7 @@ use crate::options::Keywords;
 pub type Plain = (String, Vec<(String, String)>, String);
 
 pub fn plain(report: &Report) -> Plain {
+    let report = report.spelled(as_keyword);
     (report.to_string(), report.entries().to_vec(), json!(report.facts()).to_string())
 }
 

@@ -21,7 +21,7 @@ use residuo::{Context, Learner};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::errors::{as_python_spells, exception};
+use crate::errors::exception;
 use crate::jobs::interruptibly;
 
 /// The keyword arguments of one call. Each struct takes its own, and none may be left.
@@ -261,8 +261,18 @@ fn listed(definition: &Command) -> Value {
             "type": Kind::of(option).python_type(),
             "many": takes_many(option),
             "default": option.get_default_values().first().map(|value| value.to_string_lossy()),
-            "help": as_python_spells(&option.get_help().map(ToString::to_string).unwrap_or_default()),
+            "help": help(option),
         })
     };
     definition.get_arguments().map(option).collect()
+}
+
+/// An option's help, with any other option that it names as a keyword: `max_states`.
+fn help(option: &Arg) -> String {
+    let respelled = |word: &str| match word.strip_prefix("--") {
+        Some(flag) => flag.replace('-', "_"),
+        None => word.to_owned(),
+    };
+    let help = option.get_help().map(ToString::to_string).unwrap_or_default();
+    help.split_inclusive([' ', '(']).map(respelled).collect()
 }

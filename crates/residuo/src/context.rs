@@ -79,6 +79,6 @@ impl Context {
             return self.check();
         };
         let what = format!("{what} while {doing}");
-        Err(Error::Limit { what, limit, option: Some("--max-states") })
+        Err(Error::Limit { what: what.into(), limit, option: Some("max_states") })
     }
 }

@@ -1,16 +1,18 @@
 //! What can go wrong, in words that name the cause and the remedy.
 
+use std::fmt;
+
+use crate::Message;
 use crate::report::thousands;
 
 /// The result of any fallible operation in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A failure. Its message is written for the person who ran the job.
-#[derive(Debug, thiserror::Error)]
+/// A failure. Its [`message`](Error::message) is written for the person who ran the job.
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// A file could not be read or written.
-    #[error("{path}: {source}")]
     Io {
         /// The file, as the user named it.
         path: String,
@@ -18,25 +20,22 @@ pub enum Error {
         source: std::io::Error,
     },
     /// The data is malformed or ambiguous.
-    #[error("{}{message}", place(path, *line))]
     Data {
         /// The file, where it is known.
         path: Option<String>,
         /// The line, counted from 1, where one is to blame.
         line: Option<u64>,
         /// The cause, and what to do.
-        message: String,
+        message: Message,
     },
     /// An option has a value that cannot be used.
-    #[error("{name}: {message}")]
     Option {
-        /// The option as the command spells it, such as `--structure`.
+        /// The option's field, such as `false_alarms`.
         name: String,
         /// The cause, and what to do.
-        message: String,
+        message: Message,
     },
     /// A model is damaged, or too new for this release.
-    #[error("{path}: {message}")]
     Model {
         /// The file or pattern that held the model.
         path: String,
@@ -44,26 +43,21 @@ pub enum Error {
         message: String,
     },
     /// The job is larger than a stated limit.
-    #[error("over the limit of {} {what}{}", thousands(*limit), remedy(*option))]
     Limit {
         /// What was counted, such as `symbols in one word`.
-        what: String,
+        what: Message,
         /// The most that is allowed.
         limit: usize,
-        /// The option that raises the limit, if there is one.
+        /// The option that raises the limit, if there is one, such as `max_states`.
         option: Option<&'static str>,
     },
     /// A search ran out of its work budget, so the question stays open.
-    #[error("undecided: {0}")]
-    Undecided(String),
+    Undecided(Message),
     /// A learner cannot reproduce its training data.
-    #[error("{0}")]
-    Unfit(String),
+    Unfit(Message),
     /// The operation does not apply to this kind of model or data.
-    #[error("{0}")]
-    Unsupported(String),
+    Unsupported(Message),
     /// The caller cancelled the job.
-    #[error("interrupted")]
     Interrupted,
 }
 
@@ -74,13 +68,29 @@ impl Error {
     }
 
     /// A fault in the data as a whole.
-    pub fn data(message: impl Into<String>) -> Self {
+    pub fn data(message: impl Into<Message>) -> Self {
         Self::Data { path: None, line: None, message: message.into() }
     }
 
-    /// A bad value of the option `name`.
-    pub fn option(name: impl Into<String>, message: impl Into<String>) -> Self {
+    /// A bad value of the option whose field is `name`.
+    pub fn option(name: impl Into<String>, message: impl Into<Message>) -> Self {
         Self::Option { name: name.into(), message: message.into() }
+    }
+
+    /// More than `limit` of `what`, where no option allows more.
+    #[cold]
+    pub fn limit(what: impl Into<Message>, limit: usize) -> Self {
+        Self::Limit { what: what.into(), limit, option: None }
+    }
+
+    /// A learner's failure to reproduce its data.
+    pub fn unfit(message: impl Into<Message>) -> Self {
+        Self::Unfit(message.into())
+    }
+
+    /// An operation that does not apply.
+    pub fn unsupported(message: impl Into<Message>) -> Self {
+        Self::Unsupported(message.into())
     }
 
     /// Blames a file for a fault in the data that does not name one yet.
@@ -95,14 +105,38 @@ impl Error {
     pub fn on_line(mut self, number: u64) -> Self {
         match &mut self {
             Self::Data { line, .. } => _ = line.get_or_insert(number),
-            Self::Limit { what, .. } => what.push_str(&format!(" on line {number}")),
+            Self::Limit { what, .. } => what.push(format!(" on line {number}")),
             _ => {}
         }
         self
     }
+
+    /// All that it has to say, with the options that it names as data.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Io { path, source } => message!("{path}: {source}"),
+            Self::Data { path, line, message } => {
+                message!((place(path.as_deref(), *line))(message.clone()))
+            }
+            Self::Option { name, message } => {
+                message!((Message::option(name, None)) ": " (message.clone()))
+            }
+            Self::Model { path, message } => message!("{path}: {message}"),
+            Self::Limit { what, limit, option } => {
+                let mut text = message!("over the limit of " (thousands(limit)) " " (what.clone()));
+                if let Some(name) = option {
+                    text.push(message!("; " (Message::option(name, None)) " raises it"));
+                }
+                text
+            }
+            Self::Undecided(message) => message!("undecided: "(message.clone())),
+            Self::Unfit(message) | Self::Unsupported(message) => message.clone(),
+            Self::Interrupted => "interrupted".into(),
+        }
+    }
 }
 
-fn place(path: &Option<String>, line: Option<u64>) -> String {
+fn place(path: Option<&str>, line: Option<u64>) -> String {
     match (path, line) {
         (Some(path), Some(line)) => format!("{path}, line {line}: "),
         (Some(path), None) => format!("{path}: "),
@@ -111,6 +145,17 @@ fn place(path: &Option<String>, line: Option<u64>) -> String {
     }
 }
 
-fn remedy(option: Option<&str>) -> String {
-    option.map_or_else(String::new, |option| format!("; {option} raises it"))
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.message().fmt(f)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Io { source, .. } => Some(source),
+            _ => None,
+        }
+    }
 }

@@ -65,6 +65,8 @@
 //! change in any release.
 
 // Each module imports only from those above it.
+#[macro_use]
+mod message;
 pub mod report;
 
 mod error;
@@ -103,5 +105,6 @@ pub use context::Context;
 pub use error::{Error, Result};
 pub use job::{evaluate, learn};
 pub use learn::Learner;
+pub use message::{Message, Setting};
 pub use model::Model;
 pub use report::Report;

@@ -5,21 +5,27 @@ use std::fmt::{self, Display};
 use serde_json::{Map, Value};
 use unicode_width::UnicodeWidthStr;
 
+use crate::message::{Mention, Message, Setting};
+
 /// What a job has to say: labelled lines for a person, and the same facts as JSON.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
     entries: Vec<(String, String)>,
+    /// The options that each entry names.
+    mentions: Vec<Vec<Mention>>,
     facts: Map<String, Value>,
 }
 
 impl Report {
     /// Adds an entry under a short label such as `Fit`. Further lines of `text` line up under it.
-    pub fn say(&mut self, label: &str, text: impl Into<String>) {
-        self.entries.push((label.to_owned(), text.into()));
+    pub fn say(&mut self, label: &str, text: impl Into<Message>) {
+        let Message { text, mentions } = text.into();
+        self.entries.push((label.to_owned(), text));
+        self.mentions.push(mentions);
     }
 
     /// Adds a block of text, such as a table, that starts at the left margin after a blank line.
-    pub fn block(&mut self, text: impl Into<String>) {
+    pub fn block(&mut self, text: impl Into<Message>) {
         self.say("", text);
     }
 
@@ -31,7 +37,18 @@ impl Report {
     /// Adds all of another report.
     pub fn append(&mut self, other: Report) {
         self.entries.extend(other.entries);
+        self.mentions.extend(other.mentions);
         self.facts.extend(other.facts);
+    }
+
+    /// The same report, with each option that it names written by `spell`.
+    pub fn spelled(&self, spell: impl Fn(&Setting) -> String) -> Self {
+        let mut spelled = Self { facts: self.facts.clone(), ..Self::default() };
+        for ((label, text), mentions) in self.entries.iter().zip(&self.mentions) {
+            let message = Message { text: text.clone(), mentions: mentions.clone() };
+            spelled.say(label, message.spelled(&spell));
+        }
+        spelled
     }
 
     /// Its text, as labels with what each says. A block has an empty label.
@@ -83,8 +100,7 @@ pub(crate) fn counted(count: impl Display, noun: &str) -> String {
 }
 
 /// A share from 0 to 1 as a percentage. It shows 0% or 100% only when that is exact.
-#[doc(hidden)]
-pub fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     match share * 100.0 {
         value if value == 0.0 || value == 100.0 => format!("{value}%"),
         value if value < 0.05 => "under 0.1%".to_owned(),
@@ -94,8 +110,7 @@ pub fn percent(share: f64) -> String {
 }
 
 /// The first `most` items joined by `separator`, and how many more there are.
-#[doc(hidden)]
-pub fn listed<T: Display>(
+pub(crate) fn listed<T: Display>(
     items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
     separator: &str,
     most: usize,
@@ -110,8 +125,7 @@ pub fn listed<T: Display>(
 }
 
 /// Rows of cells in aligned columns.
-#[doc(hidden)]
-pub fn table<Row: AsRef<[String]>>(rows: &[Row]) -> String {
+pub(crate) fn table<Row: AsRef<[String]>>(rows: &[Row]) -> String {
     let mut widths: Vec<usize> = Vec::new();
     for row in rows {
         widths.resize(widths.len().max(row.as_ref().len()), 0);
@@ -126,4 +140,14 @@ pub fn table<Row: AsRef<[String]>>(rows: &[Row]) -> String {
         cells.join("  ").trim_end().to_owned()
     });
     lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The first `rows` of a table, and how many more there are, each a `noun`.
+pub(crate) fn table_start<Row: AsRef<[String]>>(rows: &[Row], more: usize, noun: &str) -> Message {
+    let mut text = Message::from(table(rows));
+    if more > 0 {
+        let more = counted(more, &format!("more {noun}"));
+        text.push(message!("\nand {more} (" [all] " lists them)"));
+    }
+    text
 }

@@ -59,10 +59,10 @@ impl Learn {
             && !data[0].exists()
         {
             let names: Vec<&str> = Learner::all().iter().map(Learner::name).collect();
-            return Err(Error::option(
-                first,
-                format!("no such learner or file; the learners are {}", names.join(", ")),
-            ));
+            return Err(Error::data(format!(
+                "{first}: no such learner or file; the learners are {}",
+                names.join(", ")
+            )));
         }
         refuse_to_replace(data, output.as_deref(), "its own training data")
     }
@@ -71,7 +71,7 @@ impl Learn {
 /// Puts the learner's name straight after `learn`, where the parser needs it; it defaults to `auto`.
 pub fn name_learner(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let after_limit = arguments.get(1).map_or(0, |first| match first.to_str() {
-        Some("--max-states") => 2,
+        Some("max_states") => 2,
         Some(text) => usize::from(text.starts_with("--max-states=")),
         None => 0,
     });
@@ -114,17 +114,16 @@ fn learners_with(flag: &str) -> Vec<(String, Arg)> {
 }
 
 /// A better message than the parser's, if `learn` was given an option of some other learner.
-pub fn misplaced_option(usage: &clap::Error) -> Option<Error> {
+pub fn misplaced_option(usage: &clap::Error) -> Option<String> {
     let flag = usage.get(ContextKind::InvalidArg)?.to_string();
     let is_learning = usage.get(ContextKind::Usage)?.to_string().contains("residuo learn");
     let names: Vec<String> = learners_with(&flag).into_iter().map(|(name, _)| name).collect();
     let first =
         names.first().filter(|_| is_learning && usage.kind() == ErrorKind::UnknownArgument)?;
-    let advice = format!(
-        "this learner has no such option; name one that has, as in `residuo learn {first}`: {}",
+    Some(format!(
+        "{flag}: this learner has no such option; name one that has, as in `residuo learn {first}`: {}",
         names.join(", ")
-    );
-    Some(Error::option(flag, advice))
+    ))
 }
 
 impl Args for Learn {

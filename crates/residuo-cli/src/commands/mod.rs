@@ -133,10 +133,7 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
 fn refuse_to_replace(inputs: &[impl AsRef<Path>], output: Option<&Path>, what: &str) -> Result<()> {
     let target = output.and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file());
     if target.is_some() && inputs.iter().any(|path| path.as_ref().canonicalize().ok() == target) {
-        return Err(Error::option(
-            "--output",
-            format!("it would replace {what}; name another file"),
-        ));
+        return Err(Error::option("output", format!("it would replace {what}; name another file")));
     }
     Ok(())
 }

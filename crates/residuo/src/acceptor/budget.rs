@@ -69,8 +69,8 @@ impl<'a> Budget<'a> {
     #[cold]
     fn exhausted(&self) -> Error {
         let (doing, limit) = (self.doing, thousands(self.limit));
-        Error::Undecided(format!(
-            "over the limit of {limit} steps while {doing}; a higher --max-states raises it"
+        Error::Undecided(message!(
+            "over the limit of {limit} steps while {doing}; a higher " [max_states] " raises it"
         ))
     }
 }

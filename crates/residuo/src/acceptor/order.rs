@@ -61,7 +61,7 @@ impl Order {
     /// The order that `--alphabet-order` lists, or the natural one. It may list other symbols too.
     pub fn from_option(list: Option<&str>, alphabet: &Alphabet) -> Result<Self> {
         let Some(list) = list else { return Ok(Self::natural(alphabet.len())) };
-        let refuse = |message| Err(Error::option("--alphabet-order", message));
+        let refuse = |message| Err(Error::option("alphabet_order", message));
         let mut names = IndexSet::new();
         for name in symbol_list(list) {
             if !names.insert(name.clone()) {

@@ -65,7 +65,7 @@ pub fn curve(
     let held_out = held_out_share(options, data.test)?;
     let repeats = options.repeats.unwrap_or(1);
     if repeats == 0 {
-        return Err(Error::option("--repeats", "give 1 or more"));
+        return Err(Error::option("repeats", "give 1 or more"));
     }
     let prepared = learners.iter().map(|learner| Prepared::new(learner, context));
     let prepared: Vec<Prepared<'_>> = prepared.collect::<Result<_>>()?;
@@ -104,7 +104,7 @@ impl TryFrom<&Origin> for Learner {
     fn try_from(origin: &Origin) -> Result<Self> {
         serde_json::to_value(origin).and_then(serde_json::from_value).map_err(|_| {
             let name = &origin.name;
-            Error::option("--learner", format!("the model was made by {name}, which cannot be run again on data; name a learner instead of the model"))
+            Error::option("learner", format!("the model was made by {name}, which cannot be run again on data; name a learner instead of the model"))
         })
     }
 }
@@ -115,10 +115,10 @@ fn held_out_share(options: &CurveOptions, test: &[Source]) -> Result<f64> {
         (None, _) => Ok(0.0),
         (Some(share), []) if 0.0 < share && share < 1.0 => Ok(share),
         (Some(_), []) => {
-            Err(Error::option("--held-out", "give a share between 0 and 1, such as 0.2"))
+            Err(Error::option("held_out", "give a share between 0 and 1, such as 0.2"))
         }
         (Some(_), _) => {
-            Err(Error::option("--held-out", "nothing is held out when --test is given"))
+            Err(Error::option("held_out", message!("nothing is held out when " [test] " is given")))
         }
     }
 }
@@ -133,7 +133,7 @@ fn read(
     let shape = shapes.next();
     if learners.is_empty() || shapes.any(|other| Some(other) != shape) {
         return Err(Error::option(
-            "--learner",
+            "learner",
             "name one or more that learn from the same kind of data",
         ));
     }
@@ -151,7 +151,7 @@ fn sample_sizes(asked: &[usize], available: usize) -> Result<Vec<usize>> {
     if asked.iter().any(|size| !(1..=available).contains(size)) {
         let most = crate::report::counted(available, "row");
         return Err(Error::option(
-            "--sizes",
+            "sizes",
             format!("give sizes from 1 up to the {most} left for training"),
         ));
     }

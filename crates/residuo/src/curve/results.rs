@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::io::draw::{Series, plot};
-use crate::{Error, Report, Result};
+use crate::{Error, Report, Result, Setting};
 
 /// What one learner made of one sample.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -40,7 +40,7 @@ impl CurvePoint {
         let (report, failure) = match measured {
             Ok(report) => (report, None),
             Err(error @ (Error::Interrupted | Error::Io { .. })) => return Err(error),
-            Err(error) => (Report::default(), Some(error.to_string())),
+            Err(error) => (Report::default(), Some(error.message().spelled(Setting::as_flag))),
         };
         let count = |key: &str| report.facts().get(key)?.as_u64();
         Ok(Self {
@@ -72,7 +72,7 @@ impl Curve {
             .collect::<Option<Vec<_>>>()
             .as_deref()
         {
-            Some([.., last]) => Err(Error::Unfit(format!("learning failed at every size: {last}"))),
+            Some([.., last]) => Err(Error::unfit(format!("learning failed at every size: {last}"))),
             _ => Ok(Self { points, only_valid_words }),
         }
     }

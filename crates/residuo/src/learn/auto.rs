@@ -39,7 +39,7 @@ impl Learn for Auto {
             Shape::Pairs => Phonology { features }.learn(training, context),
             Shape::Words => Phonotactics { features, false_alarms }.learn(training, context),
             Shape::Morphology if training.features.is_some() => Err(Error::option(
-                "--features",
+                "features",
                 "the data is morphology, which takes no table of segments",
             )),
             Shape::Morphology => Morph::default().learn(training, context),

@@ -39,7 +39,7 @@ pub(super) enum Description {
 
 impl Description {
     pub(super) fn parse(text: &str) -> Result<Self> {
-        let refuse = |message: String| Error::option("--structure", message);
+        let refuse = |message: String| Error::option("structure", message);
         let window = |digits: &str| {
             let k = digits.trim().parse().ok().filter(|k| (1..=MAX_K).contains(k));
             k.ok_or_else(|| refuse(format!("in {text}, K must be a whole number from 1 to the limit of {MAX_K}, as in isl:2 or tier:2:s,ʃ")))
@@ -98,7 +98,7 @@ impl Description {
                 "no input has the tier's symbols ({}); put commas between symbols, and check --symbols",
                 absent.join(", ")
             );
-            return Err(Error::option("--structure", message));
+            return Err(Error::option("structure", message));
         }
         Ok(absent)
     }
@@ -128,7 +128,7 @@ impl Description {
             (Self::Acceptor, Some((names, dfa))) if dfa.start().is_some() => {
                 Ok(automaton(dfa.as_nfa().renamed(&names.renaming(alphabet))))
             }
-            (Self::Acceptor, _) => Err(Error::option("--structure", "the acceptor has no states")),
+            (Self::Acceptor, _) => Err(Error::option("structure", "the acceptor has no states")),
         }
     }
 }

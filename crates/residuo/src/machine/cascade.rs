@@ -129,10 +129,9 @@ impl Kind for Cascade {
                 let stages = counted(part.stages.len(), "stage");
                 report.say(
                     "Listed",
-                    format!(
-                        "these bypass the next {stages}:\n{}",
+                    message!("these bypass the next {stages}:\n"(
                         part.exceptions.listing(names, options.at_most(10))
-                    ),
+                    )),
                 );
             }
             for stage in &part.stages {
@@ -158,9 +157,7 @@ impl Mapping for Cascade {
 
     fn stages(&self, _: &Alphabet, _: &Context) -> Result<Vec<Transducer>> {
         if self.exception_count() > 0 {
-            return Err(Error::Unsupported(
-                "this cascade has exceptions between its transducers".to_owned(),
-            ));
+            return Err(Error::unsupported("this cascade has exceptions between its transducers"));
         }
         Ok(self.transducers().cloned().collect())
     }

@@ -8,7 +8,7 @@ use crate::report::{listed, thousands};
 use crate::symbol::Alphabet;
 use crate::text::Names;
 use crate::transducer::Support;
-use crate::{Context, Result};
+use crate::{Context, Message, Result};
 
 /// Words whose answers are listed, and overrule the machine. Each list is in dictionary order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,7 +76,7 @@ impl Exceptions {
     }
 
     /// Their number, and up to `most` of each sort, one to a line.
-    pub(crate) fn listing(&self, names: Names<'_>, most: usize) -> String {
+    pub(crate) fn listing(&self, names: Names<'_>, most: usize) -> Message {
         let pairs = self.inputs.iter().zip(self.outputs.iter());
         let lists = [
             listed(pairs.map(|(input, output)| names.quote_pair(input, output)), "\n", most),
@@ -91,9 +91,10 @@ impl Exceptions {
                 most,
             ),
         ];
-        let hint = if self.len() > most { " (--all lists them all)" } else { "" };
+        let hint =
+            if self.len() > most { message!(" (" [all] " lists them all)") } else { "".into() };
         let lists: Vec<String> = lists.into_iter().filter(|list| !list.is_empty()).collect();
-        format!("{}{hint}\n{}", thousands(self.len()), lists.join("\n"))
+        message!((thousands(self.len())) (hint) "\n" (lists.join("\n")))
     }
 
     /// Says what is wrong with exceptions read from a file.

@@ -92,18 +92,10 @@ impl Model {
     /// Compiles the model for answering inputs.
     pub fn applier(&self, options: &ApplyOptions) -> Result<Applier<'_>> {
         let unsuited = [
+            ("task", options.task.is_some() && self.shape() != Shape::Morphology, "a morph model"),
+            ("best", options.best.is_some() && self.shape() != Shape::Morphology, "a morph model"),
             (
-                "--task",
-                options.task.is_some() && self.shape() != Shape::Morphology,
-                "a morph model",
-            ),
-            (
-                "--best",
-                options.best.is_some() && self.shape() != Shape::Morphology,
-                "a morph model",
-            ),
-            (
-                "--score",
+                "score",
                 options.score && self.shape() == Shape::Pairs,
                 "an acceptor or a morph model",
             ),

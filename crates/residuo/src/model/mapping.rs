@@ -25,7 +25,7 @@ impl Model {
                 stages: mapping.stages(&self.alphabet, context)?,
                 exceptions: self.exceptions.clone(),
             }]),
-            _ => Err(Error::Unsupported(format!(
+            _ => Err(Error::unsupported(format!(
                 "this needs a transducer, and the model's kind is {}",
                 self.machine.kind()
             ))),
@@ -129,7 +129,7 @@ impl Model {
             let split =
                 splitter.input(name, &mut pieces).and_then(|()| splitter.output(name, &mut pieces));
             if split.is_err() || pieces.len() != 2 {
-                return Err(Error::Unsupported(format!(
+                return Err(Error::unsupported(format!(
                     "{name} is one symbol in only one of the two models; learn both with the same --symbols or --inventory"
                 )));
             }
@@ -179,8 +179,8 @@ impl Model {
             Ok(left > 0 && refusals_left > 0)
         })?;
         if left > 0 {
-            return Err(Error::Unsupported(
-                "no input with an output was found, so there is nothing to sample".to_owned(),
+            return Err(Error::unsupported(
+                "no input with an output was found, so there is nothing to sample",
             ));
         }
         Ok(())

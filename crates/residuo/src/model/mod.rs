@@ -103,7 +103,7 @@ impl Model {
         match (self.shape(), other.shape()) {
             (Shape::Words, Shape::Words) => self.compare_languages(other, context),
             (Shape::Pairs, Shape::Pairs) => self.compare_mappings(other, context),
-            _ => Err(Error::Unsupported(format!(
+            _ => Err(Error::unsupported(format!(
                 "only two acceptors or two transducers can be compared, and these models are of the kinds {} and {}",
                 self.machine.kind(),
                 other.machine.kind()

@@ -87,7 +87,7 @@ impl Morph {
         if (task == Task::Reinflect) != (*layout == Layout::Reinflection) {
             let message =
                 format!("rows of {} cannot show how to {}", layout.columns(), task.name());
-            return Err(Error::option("--task", message));
+            return Err(Error::option("task", message));
         }
         let (question, expected) = match task {
             Task::Analyse => (

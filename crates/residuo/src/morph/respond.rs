@@ -64,7 +64,7 @@ impl Morph {
         });
         if request.best.is_some_and(|best| !(1..=MOST_ALTERNATIVES).contains(&best)) {
             return Err(Error::option(
-                "--best",
+                "best",
                 format!("give a number from 1 to {MOST_ALTERNATIVES}"),
             ));
         }
@@ -176,7 +176,7 @@ impl Morph {
 
     fn lexical(&self, task: Task) -> Result<&Lexical> {
         self.lexical.as_ref().ok_or_else(|| {
-            Error::Unsupported(format!(
+            Error::unsupported(format!(
                 "this model cannot {}, as its training data named no lemmas; use --task reinflect, or learn from a file with lemmas",
                 task.name()
             ))

@@ -85,7 +85,7 @@ impl Side {
             Segmentation::Codepoints => Method::Codepoints,
             Segmentation::Space => Method::Space,
             Segmentation::Separator(separator) if separator.is_empty() => {
-                return Err(Error::option("--symbols", "the separator is empty"));
+                return Err(Error::option("symbols", "the separator is empty"));
             }
             Segmentation::Separator(separator) => Method::Separator(normalize(separator).into()),
             Segmentation::Inventory(symbols) => Method::Inventory(matcher(symbols)?),
@@ -134,7 +134,7 @@ fn matcher(symbols: &[String]) -> Result<AhoCorasick> {
         .match_kind(MatchKind::LeftmostLongest)
         .start_kind(StartKind::Anchored)
         .build(names.map(|name| normalize(name).into_owned()))
-        .map_err(|error| Error::option("--inventory", error.to_string()))
+        .map_err(|error| Error::option("inventory", error.to_string()))
 }
 
 /// Appends the symbols of one word.
@@ -260,5 +260,5 @@ impl Writer<'_> {
 
 #[cold]
 fn over_limit(what: &str, limit: usize) -> Error {
-    Error::Limit { what: what.to_owned(), limit, option: None }
+    Error::limit(what, limit)
 }

@@ -100,9 +100,9 @@ impl Relation {
         }
         let what = "states while determinising a transducer, which may not be subsequential in either direction";
         Err(Error::Limit {
-            what: what.to_owned(),
+            what: what.into(),
             limit: context.max_states,
-            option: Some("--max-states"),
+            option: Some("max_states"),
         })
     }
 
@@ -124,7 +124,7 @@ impl Relation {
                         let output: Word = owed.iter().chain(&step.output).copied().collect();
                         budget = budget
                             .checked_sub(1 + output.len())
-                            .ok_or(Error::Undecided(String::new()))?;
+                            .ok_or(Error::Undecided(Default::default()))?;
                         moves.push(Move { output, ..*step });
                     }
                 }

@@ -154,7 +154,7 @@ fn a_language_with_two_million_residuals_is_learned_and_applied_as_22_states() {
         words.iter().map(|word| word.chars().nth_back(20) == Some('b')).collect();
     assert_eq!(verdicts(&model, &words), wanted);
     let refusal = model.to_dfa(&context().with_max_states(5000)).unwrap_err().to_string();
-    assert!(refusal.contains("5,000 states") && refusal.contains("--max-states"), "{refusal}");
+    assert!(refusal.contains("5,000 states") && refusal.contains("`max_states`"), "{refusal}");
 }
 
 #[test]

@@ -170,11 +170,11 @@ fn the_empty_word_alone_is_learned() {
 #[test]
 fn bad_options_are_refused_by_name() {
     for (name, options, blamed) in [
-        ("sl", json!({"k": 0}), "-k"),
-        ("sp", json!({"k": 1_000_000}), "-k"),
-        ("ltt", json!({"threshold": 0}), "--threshold"),
-        ("lt", json!({"tolerance": 2}), "--tolerance"),
-        ("tsl", json!({"tier": "a,x"}), "--tier"),
+        ("sl", json!({"k": 0}), "`k`"),
+        ("sp", json!({"k": 1_000_000}), "`k`"),
+        ("ltt", json!({"threshold": 0}), "`threshold`"),
+        ("lt", json!({"tolerance": 2}), "`tolerance`"),
+        ("tsl", json!({"tier": "a,x"}), "`tier`"),
     ] {
         let error = try_learn(name, options, "ab\n").unwrap_err().to_string();
         assert!(error.starts_with(blamed), "{error}");

@@ -92,7 +92,7 @@ fn huge_counts_and_the_empty_word_are_learned() {
 fn alpha_belongs_to_the_published_test() {
     for options in [json!({"alpha": 0.1}), json!({"as_published": true, "alpha": 0})] {
         let error = try_learn("alergia", options, "ab\n").unwrap_err();
-        assert!(error.to_string().starts_with("--alpha"), "{error}");
+        assert!(error.to_string().starts_with("`alpha`"), "{error}");
     }
 }
 

@@ -103,7 +103,7 @@ fn a_window_of_nothing_or_of_too_much_is_refused() {
     let long = "ab".repeat(20_000);
     for name in ["islfla", "oslfla"] {
         let error = try_learn(name, json!({"k": 0}), "a\tb\n").unwrap_err();
-        assert!(error.to_string().starts_with("-k"), "{error}");
+        assert!(error.to_string().starts_with("`k`"), "{error}");
     }
     let error =
         try_learn("islfla", json!({"k": 1_000_000}), &pair_file([(&long, &long)])).unwrap_err();

@@ -79,3 +79,8 @@ pub fn pair_file(pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<st
 pub fn word_file(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     words.into_iter().map(|word| format!("{}\n", cell(word.as_ref()))).collect()
 }
+
+/// An error as the command words it.
+pub fn worded(error: residuo::Error) -> String {
+    error.message().spelled(residuo::Setting::as_flag)
+}

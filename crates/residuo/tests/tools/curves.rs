@@ -60,10 +60,10 @@ fn a_learner_that_fails_at_some_sizes_is_recorded_as_failing_there() {
 #[test]
 fn options_that_cannot_be_met_are_refused() {
     for (options, phrase) in [
-        (CurveOptions { sizes: vec![0], ..Default::default() }, "--sizes"),
+        (CurveOptions { sizes: vec![0], ..Default::default() }, "`sizes`"),
         (CurveOptions { sizes: vec![3], ..Default::default() }, "the 2 rows left"),
-        (CurveOptions { held_out: Some(f64::NAN), ..Default::default() }, "--held-out"),
-        (CurveOptions { repeats: Some(0), ..Default::default() }, "--repeats"),
+        (CurveOptions { held_out: Some(f64::NAN), ..Default::default() }, "`held_out`"),
+        (CurveOptions { repeats: Some(0), ..Default::default() }, "`repeats`"),
     ] {
         assert!(measure("sl", "a\nb\nc\n", &options).unwrap_err().to_string().contains(phrase));
     }

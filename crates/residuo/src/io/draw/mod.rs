@@ -61,7 +61,7 @@ pub fn draw(model: &Model, options: &DrawOptions, context: &Context) -> Result<P
     check_finite_state(model)?;
     if options.max_arcs.is_some_and(|most| !(1..=MAX_ARCS).contains(&most)) {
         let message = "give a number from 1 to 1,000; export --format dot writes a whole machine";
-        return Err(Error::option("--max-arcs", message));
+        return Err(Error::option("max_arcs", message));
     }
     let (mut splitter, mut word) =
         (Splitter::new(&model.spelling, model.alphabet.clone())?, Vec::new());
@@ -97,7 +97,7 @@ pub fn check_name(path: &Path) -> Result<()> {
         .extension()
         .is_some_and(|own| others.iter().any(|other| own.eq_ignore_ascii_case(other)))
     {
-        return Err(Error::Unsupported(format!(
+        return Err(Error::unsupported(format!(
             "{}: pictures are SVG, so name a .svg file; rsvg-convert turns one into PNG or PDF",
             path.display()
         )));

@@ -51,10 +51,9 @@ fn mealy_states(model: &Model, context: &Context) -> Result<Vec<State>> {
     let deterministic = within_limits(relation.to_transducer(&room))?;
     let minimal = deterministic.map(|machine| machine.minimal(&symbols, context)).transpose()?;
     let Some(machine) = minimal.filter(is_mealy) else {
-        return Err(Error::Unsupported(
+        return Err(Error::unsupported(
             "AALpy's Mealy machines write each output as its input is read, and this transducer \
-             must wait for later symbols or the end of the word; use --format dot, foma, hfst or openfst"
-                .to_owned(),
+             must wait for later symbols or the end of the word; use --format dot, foma, hfst or openfst",
         ));
     };
     let arc = |arc: &transducer::Arc| Arc {

@@ -40,14 +40,14 @@ pub(super) fn check(network: &Network, tool: Tool, context: &Context) -> Result<
         if let Some(run) = paths.swallowed_by(name, &mut budget)?.or(reads_on.then_some(run)) {
             let parts: Vec<&str> = run.iter().map(|&symbol| alphabet.name(symbol)).collect();
             let or_keep = if drops_separators { "add --keep-separators or " } else { "" };
-            return Err(Error::Unsupported(format!(
+            return Err(Error::unsupported(format!(
                 "{tool} would read the symbol {name} where the model reads {}, since it takes the longest match; {or_keep}use --format openfst",
                 parts.join(" then ")
             )));
         }
     }
     if let Some(mark) = paths.mark_after_symbol(&mut reader).filter(|_| tool == Tool::Foma) {
-        return Err(Error::Unsupported(format!(
+        return Err(Error::unsupported(format!(
             "foma would join the combining mark of {:?} to the symbol before it; use --format hfst, or learn with --symbols chars",
             alphabet.name(mark)
         )));

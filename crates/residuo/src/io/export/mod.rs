@@ -120,10 +120,9 @@ fn check_options(model: &Model, options: &ExportOptions) -> Result<()> {
 /// Refuses a model that has no states and transitions.
 pub(super) fn check_finite_state(model: &Model) -> Result<()> {
     if model.shape() == Shape::Morphology {
-        return Err(Error::Unsupported(
+        return Err(Error::unsupported(
             "a morph model is not a finite-state machine, so it has no export or picture; \
-             show prints what it has learned"
-                .to_owned(),
+             show prints what it has learned",
         ));
     }
     Ok(())
@@ -133,7 +132,7 @@ pub(super) fn check_finite_state(model: &Model) -> Result<()> {
 fn inexpressible(symbol: &str, tool: impl std::fmt::Display, why: &str) -> Error {
     let shown: String = symbol.chars().take(40).collect();
     let cut = if shown.len() < symbol.len() { "…" } else { "" };
-    Error::Unsupported(format!(
+    Error::unsupported(format!(
         "{tool} cannot take the symbol {shown:?}{cut}: {why}; rename it in the data, or choose another --format"
     ))
 }

@@ -136,11 +136,7 @@ impl Graph {
 
 pub(super) fn check_symbol_count(count: usize) -> Result<()> {
     if count > MAX_SYMBOLS {
-        return Err(Error::Limit {
-            what: "distinct symbols".to_owned(),
-            limit: MAX_SYMBOLS,
-            option: None,
-        });
+        return Err(Error::limit("distinct symbols", MAX_SYMBOLS));
     }
     Ok(())
 }

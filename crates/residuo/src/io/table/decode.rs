@@ -258,7 +258,7 @@ impl Lines<'_> {
 }
 
 pub(super) fn row_too_long() -> Error {
-    Error::Limit { what: "bytes in one row".to_owned(), limit: MAX_ROW_BYTES, option: None }
+    Error::limit("bytes in one row", MAX_ROW_BYTES)
 }
 
 /// Turns each CR that ends a line by itself into LF, and says how many bytes are settled.

@@ -61,14 +61,14 @@ type Visit<'v> = &'v mut dyn FnMut(&Record<'_>) -> Result<()>;
 
 /// A fault in the data on this line.
 #[cold]
-fn fault(line: u64, message: impl Into<String>) -> Error {
+fn fault(line: u64, message: impl Into<crate::Message>) -> Error {
     Error::data(message).on_line(line)
 }
 
 /// Names the file in an error that was met while reading it.
 fn blame(mut error: Error, file: &str) -> Error {
     if let Error::Limit { what, .. } = &mut error {
-        what.push_str(&format!(" in {file}"));
+        what.push(format!(" in {file}"));
     }
     error.in_file(file)
 }

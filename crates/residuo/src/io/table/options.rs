@@ -139,7 +139,7 @@ impl<'a> Reading<'a> {
         stored: Option<&'a Spelling>,
     ) -> Result<Self> {
         if options.header && options.no_header {
-            return Err(Error::option("--header", "it contradicts --no-header; give one of them"));
+            return Err(Error::option("header", "it contradicts --no-header; give one of them"));
         }
         let encoding = options.encoding.as_deref().map(encoding).transpose()?;
         // Repeating the option that a model was learned with changes nothing.
@@ -192,14 +192,14 @@ fn encoding(label: &str) -> Result<&'static Encoding> {
     let label = if label.eq_ignore_ascii_case("latin-1") { "latin1" } else { label };
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
         let known = "windows-1252, macintosh, utf-16le, koi8-r or shift_jis";
-        Error::option("--encoding", format!("{label} is not known; give a name such as {known}"))
+        Error::option("encoding", format!("{label} is not known; give a name such as {known}"))
     })
 }
 
 fn both_sides(options: &ReadOptions) -> Result<Option<Segmentation>> {
     match (&options.symbols, &options.inventory) {
         (Some(_), Some(_)) => {
-            Err(Error::option("--inventory", "it contradicts --symbols; give one of them"))
+            Err(Error::option("inventory", "it contradicts --symbols; give one of them"))
         }
         (Some(how), None) => segmentation("--symbols", how).map(Some),
         (None, Some(path)) => Ok(Some(Segmentation::Inventory(read_inventory(path)?))),

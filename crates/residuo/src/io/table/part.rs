@@ -120,7 +120,7 @@ impl Part {
         let part = Self::of_table(name, Arc::new(sheet.table), format, reading, context);
         let mut part = part.map_err(|mut error| {
             if let (Error::Data { message, .. }, Some(others)) = (&mut error, &others) {
-                message.push_str(&format!("\n  this is sheet {}; {others}", sheet.name));
+                message.push(format!("\n  this is sheet {}; {others}", sheet.name));
             }
             error
         })?;

@@ -67,7 +67,7 @@ pub(super) fn read_inventory(path: &str) -> Result<Vec<String>> {
     symbols.sort_unstable();
     symbols.dedup();
     if symbols.is_empty() {
-        return Err(Error::option("--inventory", format!("{path} lists no symbols")));
+        return Err(Error::option("inventory", format!("{path} lists no symbols")));
     }
     Ok(symbols)
 }

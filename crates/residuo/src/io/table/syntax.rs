@@ -104,8 +104,7 @@ fn emit(line: u64, cells: &[&str], visit: Visit<'_>) -> Result<()> {
 
 #[cold]
 pub(super) fn too_many_cells(line: u64) -> Error {
-    Error::Limit { what: "cells in one row".to_owned(), limit: MAX_COLUMNS, option: None }
-        .on_line(line)
+    Error::limit("cells in one row", MAX_COLUMNS).on_line(line)
 }
 
 /// Reads the quotes of RFC 4180 strictly.

@@ -88,7 +88,7 @@ mod xlsx {
         let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1);
         by_name.or_else(by_number).filter(|&at| at < names.len()).ok_or_else(|| {
             let names = listed(names, ", ", 20);
-            Error::option("--sheet", format!("there is no sheet {wanted}; the sheets are {names}"))
+            Error::option("sheet", format!("there is no sheet {wanted}; the sheets are {names}"))
         })
     }
 
@@ -160,8 +160,8 @@ mod xlsx {
                 self.line = line;
             }
             if self.shown.bytes() > MAX_SHEET_BYTES {
-                let what = "bytes in a sheet (CSV has no such limit)".to_owned();
-                return Err(Error::Limit { what, limit: MAX_SHEET_BYTES, option: None });
+                let what = "bytes in a sheet (CSV has no such limit)";
+                return Err(Error::limit(what, MAX_SHEET_BYTES));
             }
             if column >= MAX_COLUMNS {
                 return Err(too_many_cells(line));

@@ -125,7 +125,7 @@ impl Learn for KBirfsa {
         if self.alphabet_order.as_deref() == Some(Order::SEARCH) {
             let message =
                 "only ordered-birfsa can search; the class of k-birfsa is the same for every order";
-            return Err(Error::option("--alphabet-order", message));
+            return Err(Error::option("alphabet_order", message));
         }
         let job = Job::read(training, self.repair, self.as_published, context)?;
         let order = Order::from_option(self.alphabet_order.as_deref(), &job.words.alphabet)?;
@@ -156,7 +156,7 @@ impl<'a> Job<'a> {
     ) -> Result<Self> {
         if as_published && repair == Repair::Complete {
             return Err(Error::option(
-                "--repair",
+                "repair",
                 "--as-published makes no repair; leave out one of the two",
             ));
         }

@@ -34,7 +34,7 @@ fn finish(
     // With only long words, one arc can take a whole output and then repeat it for every symbol.
     let written = oriented.inputs.iter().map(|input| written_by_arcs(&transducer, input));
     if written.fold(0, usize::saturating_add) > MOST_WRITTEN + pairs.outputs.symbols().len() {
-        return Err(Error::Unfit(format!(
+        return Err(Error::unfit(format!(
             "the machine would write over {} symbols too many: {POOR_FIT}; {BETTER}",
             thousands(MOST_WRITTEN)
         )));

@@ -22,7 +22,7 @@ pub(super) struct Windows {
 impl Windows {
     pub fn new(k: usize) -> Result<Self> {
         let width = k.checked_sub(1).ok_or_else(|| {
-            Error::option("-k", "it counts the current symbol too, so it must be at least 1")
+            Error::option("k", "it counts the current symbol too, so it must be at least 1")
         })?;
         Ok(Self { width, windows: IndexSet::default(), remembered: 0, scratch: Vec::new() })
     }
@@ -38,8 +38,8 @@ impl Windows {
         }
         self.remembered += window.len();
         if self.remembered > MOST_REMEMBERED {
-            let what = "symbols remembered by all the states; choose a smaller -k".to_owned();
-            return Err(Error::Limit { what, limit: MOST_REMEMBERED, option: None });
+            let what = "symbols remembered by all the states; choose a smaller -k";
+            return Err(Error::limit(what, MOST_REMEMBERED));
         }
         Ok((StateId::new(self.windows.insert_full(window.into()).0), true))
     }

@@ -267,7 +267,7 @@ impl<Note: Copy> Merger<Note> {
             self.word_count.pow(2).saturating_add(context.max_states).saturating_mul(STEPS_ALLOWED);
         if self.steps > limit.saturating_add(self.nodes.len()) {
             let what = "steps while merging states along very long words".to_owned();
-            return Err(Error::Limit { what, limit, option: Some("--max-states") });
+            return Err(Error::Limit { what: what.into(), limit, option: Some("max_states") });
         }
         context.check()
     }

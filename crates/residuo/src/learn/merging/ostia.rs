@@ -103,7 +103,7 @@ impl Domain {
             let (input, line) = (pairs.names().quote(&pairs.inputs[pair]), pairs.lines[pair]);
             let message =
                 format!("it rejects the input {input} on {line}; it must accept them all");
-            return Err(Error::option("--domain", message));
+            return Err(Error::option("domain", message));
         }
         Ok(match direction {
             Direction::LeftToRight => domain,

@@ -143,7 +143,7 @@ fn report_lacking(pairs: &Pairs, table: &FeatureTable, report: &mut Report) -> R
     let names = listed(&lacking, " ", LACKING_NAMED);
     if !lacking.is_empty() && lacking.len() == pairs.alphabet.len() {
         let message = format!("the table has none of the symbols of the data: {names}");
-        return Err(Error::option("--features", message));
+        return Err(Error::option("features", message));
     }
     if !lacking.is_empty() {
         let count = counted(lacking.len(), "symbol");

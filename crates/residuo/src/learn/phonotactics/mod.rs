@@ -55,7 +55,7 @@ impl Learn for Phonotactics {
     fn learn(&self, training: &Training<'_>, context: &Context) -> Result<Learned> {
         if self.false_alarms.is_some_and(|rate| !(0.0..1.0).contains(&rate)) {
             return Err(Error::option(
-                "--false-alarms",
+                "false_alarms",
                 "give a share from 0 to below 1, such as 0.01 for 1%",
             ));
         }

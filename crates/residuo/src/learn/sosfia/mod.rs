@@ -143,7 +143,7 @@ impl Sosfia {
         match first_miss {
             None => Ok(fit),
             Some(miss) if self.as_published => Ok(format!("{fit}, kept as published\n{miss}")),
-            Some(miss) => Err(Error::Unfit(format!(
+            Some(miss) => Err(Error::unfit(format!(
                 "SOSFIA's result contradicts {} of the {pairs}: {miss}. SOSFIA needs all the short words, and no wrong rows; \
                  for an ordinary lexicon use `learn fill`, or keep this result with --as-published",
                 thousands(missed)

@@ -34,8 +34,8 @@ pub(in crate::learn) fn learn(k: usize, mut stream: Stream<'_>) -> Result<Learne
     let census = stream.census(&Class::strict(View::local(k)))?;
     let symbols = stream.alphabet()?.len();
     if symbols > MAX_SYMBOLS {
-        let what = "symbols for mtsl to find tiers among (--tier gives them by hand)".to_owned();
-        return Err(Error::Limit { what, limit: MAX_SYMBOLS, option: None });
+        let what = "symbols for mtsl to find tiers among (--tier gives them by hand)";
+        return Err(Error::limit(what, MAX_SYMBOLS));
     }
     let (doing, context) = ("finding tiers", stream.context);
     let budget = &mut Budget::new(doing, context);

@@ -92,8 +92,8 @@ impl Census {
             profiles.intern(profile);
         }
         if too_large(index) || too_large(profiles) {
-            let what = "symbols in the patterns of a grammar (a smaller -k needs fewer)".to_owned();
-            return Err(Error::Limit { what, limit: MAX_GRAMMAR_SIZE, option: None });
+            let what = "symbols in the patterns of a grammar (a smaller -k needs fewer)";
+            return Err(Error::limit(what, MAX_GRAMMAR_SIZE));
         }
         Ok(())
     }

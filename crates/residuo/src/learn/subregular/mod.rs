@@ -158,7 +158,7 @@ impl Pt {
 impl Ltt {
     fn run(&self, stream: Stream<'_>) -> Result<Learned> {
         if self.threshold == 0 {
-            return Err(Error::option("--threshold", "give a count of at least 1"));
+            return Err(Error::option("threshold", "give a count of at least 1"));
         }
         stream.extend(&[Class::testable(View::local(self.k), self.threshold)], self.tolerance)
     }
@@ -166,10 +166,10 @@ impl Ltt {
 
 fn check(k: usize, tolerance: Option<f64>) -> Result<()> {
     if !(1..=MAX_K).contains(&k) {
-        return Err(Error::option("-k", format!("give a pattern length from 1 to {MAX_K}")));
+        return Err(Error::option("k", format!("give a pattern length from 1 to {MAX_K}")));
     }
     if tolerance.is_some_and(|ratio| !(0.0..=1.0).contains(&ratio)) {
-        return Err(Error::option("--tolerance", "give a ratio from 0 to 1, such as 0.1"));
+        return Err(Error::option("tolerance", "give a ratio from 0 to 1, such as 0.1"));
     }
     Ok(())
 }

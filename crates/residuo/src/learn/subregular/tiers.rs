@@ -20,7 +20,7 @@ pub(super) fn named(names: &str, k: usize, stream: &mut Stream<'_>) -> Result<Vi
         alphabet.get(name).ok_or_else(|| {
             let message =
                 format!("no valid word has the symbol \"{name}\"; list symbols as in a,e,i");
-            Error::option("--tier", message)
+            Error::option("tier", message)
         })
     };
     let names =

@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::Automaton;
+use crate::Message;
 use crate::Report;
 use crate::machine::ShowOptions;
-use crate::report::{counted, listed, table};
+use crate::report::{listed, table_start};
 use crate::symbol::{StateId, Symbol};
 use crate::text::Names;
 
@@ -43,7 +44,7 @@ pub(super) fn describe(automaton: &Automaton, names: Names<'_>, options: &ShowOp
     report
 }
 
-fn transition_table(automaton: &Automaton, names: Names<'_>, options: &ShowOptions) -> String {
+fn transition_table(automaton: &Automaton, names: Names<'_>, options: &ShowOptions) -> Message {
     let nfa = automaton.nfa();
     let mut rows = vec![["From", "Reads", "To"].map(String::from)];
     let (mut shown, mut hidden) = (0, nfa.transition_count());
@@ -68,14 +69,7 @@ fn transition_table(automaton: &Automaton, names: Names<'_>, options: &ShowOptio
             rows.push(["", "…", ""].map(String::from));
         }
     }
-    match hidden {
-        0 => table(&rows),
-        _ => format!(
-            "{}\nand {} (--all lists them)",
-            table(&rows),
-            counted(hidden, "more transition")
-        ),
-    }
+    table_start(&rows, hidden, "transition")
 }
 
 /// The symbols of one state's arcs, grouped by the set of states that they lead to.

@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 use serde_json::{Value, json};
 
 use super::{Probabilistic, State};
+use crate::Message;
 use crate::Report;
 use crate::machine::ShowOptions;
-use crate::report::{counted, listed, percent, table, thousands};
+use crate::report::{listed, percent, table_start, thousands};
 use crate::text::Names;
 
 // How much fits on a few screens.
@@ -40,7 +41,7 @@ pub(super) fn describe(machine: &Probabilistic, names: Names<'_>, options: &Show
 }
 
 /// One row for each event of each state, the commonest first.
-fn count_table(states: &[State], names: Names<'_>, options: &ShowOptions) -> String {
+fn count_table(states: &[State], names: Names<'_>, options: &ShowOptions) -> Message {
     let mut rows = vec![["From", "Reads", "To", "Count", "Share"].map(String::from)];
     for (number, state) in states.iter().enumerate() {
         if rows.len() > options.at_most(ROWS_SHOWN) {
@@ -58,10 +59,5 @@ fn count_table(states: &[State], names: Names<'_>, options: &ShowOptions) -> Str
             rows.push([std::mem::take(&mut source), reads, target, thousands(count), share]);
         }
     }
-    match states.iter().flat_map(State::events).count() + 1 - rows.len() {
-        0 => table(&rows),
-        hidden => {
-            format!("{}\nand {} (--all lists them)", table(&rows), counted(hidden, "more row"))
-        }
-    }
+    table_start(&rows, states.iter().flat_map(State::events).count() + 1 - rows.len(), "row")
 }

@@ -218,7 +218,7 @@ impl Distribution for Probabilistic {
             at = state.arcs[arc].target.index();
         }
         let what = "symbols in one sampled word".to_owned();
-        Err(Error::Limit { what, limit: MAX_WORD_LENGTH, option: None })
+        Err(Error::limit(what, MAX_WORD_LENGTH))
     }
 }
 

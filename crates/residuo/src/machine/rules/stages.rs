@@ -47,9 +47,8 @@ pub(super) fn of(pass: Pass, symbols: Symbols<'_>, context: &Context) -> Result<
     }
     let verdicts = ahead.iter().flat_map(|probe| probe.verdicts.iter().chain([&probe.at_edge]));
     if verdicts.chain([&Verdict::Case(0)]).any(|&verdict| flag(verdict).index() >= symbols.count) {
-        return Err(Error::Unsupported(
-            "a rule looks both ways, and the alphabet is too small to write it as transducers"
-                .into(),
+        return Err(Error::unsupported(
+            "a rule looks both ways, and the alphabet is too small to write it as transducers",
         ));
     }
     let back = Direction::from_flag(pass.direction == Direction::LeftToRight);

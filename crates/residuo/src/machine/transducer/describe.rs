@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::outline::{Action, Outline, StateOutline, minimal_for_display};
 use super::written;
+use crate::Message;
 use crate::machine::ShowOptions;
-use crate::report::{counted, listed, table};
+use crate::report::{counted, listed, table_start};
 use crate::symbol::{StateId, Symbol};
 use crate::text::Names;
 use crate::transducer::{Arc, Direction, Support, Transducer};
@@ -88,7 +89,7 @@ struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
-    fn text(&self) -> String {
+    fn text(&self) -> Message {
         let mut rows = vec![["State", "Reads", "Writes", "Goes to"].map(str::to_owned)];
         let most = self.options.at_most(STATES_SHOWN);
         for state in self.machine.states().take(most) {
@@ -107,14 +108,7 @@ impl Sheet<'_> {
                 [std::mem::take(&mut title), reads, writes, target]
             }));
         }
-        match self.machine.state_count().saturating_sub(most) {
-            0 => table(&rows),
-            hidden => format!(
-                "{}\nand {} (--all shows them)",
-                table(&rows),
-                counted(hidden, "more state")
-            ),
-        }
+        table_start(&rows, self.machine.state_count().saturating_sub(most), "state")
     }
 
     fn rows(&self, state: StateId) -> Vec<[String; 3]> {

@@ -9,7 +9,7 @@ use crate::model::Model;
 use crate::report::listed;
 use crate::symbol::Symbol;
 use crate::text::Names;
-use crate::{Context, Error, Report, Result};
+use crate::{Context, Error, Message, Report, Result};
 
 /// How to classify.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -36,8 +36,11 @@ impl Model {
         let mut answers =
             Answers { model: self, context, report: Report::default(), undecided: Vec::new() };
         answers.subregular(&smaller)?;
-        let reversible =
-            if smaller.is_bideterministic() { yes(" (learn reversible -k 0)") } else { no() };
+        let reversible = if smaller.is_bideterministic() {
+            yes(message!(" (learn reversible " [k = 0] ")"))
+        } else {
+            no()
+        };
         answers.record("Bideterministic", "bideterministic", Ok(reversible));
         let birfsa = answers.settle(|budget| BiRfsa::of(&smaller, budget))?;
         answers.birfsa_classes(&birfsa, order.as_ref())?;
@@ -51,7 +54,7 @@ impl Model {
 }
 
 /// What a question came to, or the limit that it passed.
-type Outcome<T> = std::result::Result<T, String>;
+type Outcome<T> = std::result::Result<T, Message>;
 
 /// The report so far.
 struct Answers<'a> {
@@ -88,7 +91,7 @@ impl Answers<'_> {
         width: Outcome<Option<usize>>,
         detail: &str,
     ) {
-        let answer = |k| yes(&format!(", k = {k}{detail} (learn {key} -k {k})"));
+        let answer = |k: usize| yes(message!(", k = {k}{detail} (learn {key} " [k = k] ")"));
         self.record(label, key, width.clone().map(|width| width.map_or_else(no, answer)));
         self.report.fact(k_key, width.ok().flatten());
     }
@@ -108,8 +111,8 @@ impl Answers<'_> {
         self.orders(birfsa, order)?;
         let least_k = self.about(birfsa, |birfsa, budget| birfsa.least_k(budget).map(Some))?;
         let answer = |least_k: Option<usize>| match least_k {
-            Some(k) => (k.into(), format!("{k} (learn k-birfsa -k {k})")),
-            None => (Value::Null, "none".to_owned()),
+            Some(k) => (k.into(), message!("{k} (learn k-birfsa " [k = k] ")")),
+            None => (Value::Null, "none".into()),
         };
         self.record("Least k", "least_k", least_k.map(answer));
         Ok(())
@@ -132,11 +135,11 @@ impl Answers<'_> {
             ordered.clone()
         };
         let yes_for =
-            |order: &Order, advice| yes(&format!(", for {}{advice}", order.describe(names)));
+            |order: &Order, advice| yes(format!(", for {}{advice}", order.describe(names)));
         let answer = |found: Option<Order>| match (found, given) {
             (Some(order), _) => yes_for(&order, " (learn ordered-birfsa)"),
             (None, Some(given)) if !matches!(weakly, Ok(None)) => {
-                (false.into(), format!("no, not for {}", given.describe(names)))
+                (false.into(), message!("no, not for "(given.describe(names))))
             }
             (None, _) => no(),
         };
@@ -195,7 +198,7 @@ impl Answers<'_> {
         match question(&mut Budget::new("classifying", self.context)) {
             Ok(answer) => Ok(Ok(answer)),
             Err(Error::Undecided(limit)) => Ok(Err(limit)),
-            Err(error @ Error::Limit { .. }) => Ok(Err(error.to_string())),
+            Err(error @ Error::Limit { .. }) => Ok(Err(error.message())),
             Err(error) => Err(error),
         }
     }
@@ -213,10 +216,10 @@ impl Answers<'_> {
         }
     }
 
-    fn record(&mut self, label: &str, key: &'static str, outcome: Outcome<(Value, String)>) {
+    fn record(&mut self, label: &str, key: &'static str, outcome: Outcome<(Value, Message)>) {
         self.undecided.extend(outcome.is_err().then_some(key));
         let (fact, text) =
-            outcome.unwrap_or_else(|limit| (Value::Null, format!("undecided: {limit}")));
+            outcome.unwrap_or_else(|limit| (Value::Null, message!("undecided: "(limit))));
         self.report.say(label, text);
         self.report.fact(key, fact);
     }
@@ -233,10 +236,10 @@ fn on_tier(tier: &[Symbol], names: Names<'_>) -> String {
     }
 }
 
-fn yes(detail: &str) -> (Value, String) {
-    (true.into(), format!("yes{detail}"))
+fn yes(detail: impl Into<Message>) -> (Value, Message) {
+    (true.into(), message!("yes"(detail)))
 }
 
-fn no() -> (Value, String) {
-    (false.into(), "no".to_owned())
+fn no() -> (Value, Message) {
+    (false.into(), "no".into())
 }

@@ -44,7 +44,7 @@ impl Model {
             (Form::Dfa, true) => Automaton::new(
                 self.to_dfa(context)?.complete(self.alphabet.len(), context)?.into_nfa(),
             ),
-            (_, true) => return Err(Error::option("--complete", "it needs --to dfa")),
+            (_, true) => return Err(Error::option("complete", message!("it needs "[to = "dfa"]))),
             (Form::Rfsa, _) => self.canonical_rfsa(context)?,
             (Form::Reverse, _) => Automaton::new(self.to_nfa(context)?.reverse()),
         };

@@ -22,7 +22,7 @@ impl Model {
     pub fn to_nfa(&self, context: &Context) -> Result<Nfa> {
         let Role::Language(language) = self.machine.role() else {
             let kind = self.machine.kind();
-            return Err(Error::Unsupported(format!(
+            return Err(Error::unsupported(format!(
                 "this needs an acceptor, and the model's kind is {kind}"
             )));
         };

@@ -6,7 +6,7 @@ use crate::acceptor::residual::Residuals;
 use crate::acceptor::{Budget, Dfa};
 use crate::machine::ShowOptions;
 use crate::model::Model;
-use crate::report::{counted, listed, table, thousands};
+use crate::report::{listed, table_start, thousands};
 use crate::symbol::{StateId, Symbol};
 use crate::{Context, Report, Result};
 
@@ -57,14 +57,7 @@ impl Model {
                 }
             ),
         );
-        match count + 1 - rows.len() {
-            0 => report.block(table(&rows)),
-            hidden => report.block(format!(
-                "{}\nand {} (--all lists them)",
-                table(&rows),
-                counted(hidden, "more residual")
-            )),
-        }
+        report.block(table_start(&rows, count + 1 - rows.len(), "residual"));
         report.fact("residual_count", count);
         report.fact("prime_count", primes);
         report.fact("residuals", Value::Array(facts));

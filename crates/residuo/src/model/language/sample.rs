@@ -78,27 +78,27 @@ impl SampleOptions {
     /// Refuses the options that would have no effect.
     fn check(&self, is_acceptor: bool) -> Result<()> {
         let for_learners = [
-            ("--learner", self.learner.is_some()),
-            ("-k", self.k.is_some()),
-            ("--alphabet-order", self.alphabet_order.is_some()),
+            ("learner", self.learner.is_some()),
+            ("k", self.k.is_some()),
+            ("alphabet_order", self.alphabet_order.is_some()),
         ];
         if let Some((name, _)) =
             for_learners.iter().find(|option| option.1 && !(is_acceptor && self.characteristic))
         {
             return Err(Error::option(
                 *name,
-                "it is for the --characteristic sample of an acceptor",
+                message!("it is for the " [characteristic] " sample of an acceptor"),
             ));
         }
         if self.k.is_some() && self.learner == Some(SampledLearner::OrderedBirfsa) {
-            return Err(Error::option("-k", "ordered-birfsa has no k"));
+            return Err(Error::option("k", "ordered-birfsa has no k"));
         }
         match self.max_length {
             Some(_) if self.characteristic || !is_acceptor => {
-                Err(Error::option("--max-length", "it is for the random words of an acceptor"))
+                Err(Error::option("max_length", "it is for the random words of an acceptor"))
             }
             Some(length) if length > MAX_WORD_LENGTH => Err(Error::option(
-                "--max-length",
+                "max_length",
                 format!("the limit is {} symbols in one word", thousands(MAX_WORD_LENGTH)),
             )),
             _ => Ok(()),
@@ -119,9 +119,8 @@ impl Model {
         let mut emit_word =
             |word: &[Symbol]| context.check().and_then(|()| emit(&self.names().input(word)));
         match role {
-            Role::Morph(_) => Err(Error::Unsupported(
-                "only an acceptor or a transducer can be sampled, and this is a morph model"
-                    .to_owned(),
+            Role::Morph(_) => Err(Error::unsupported(
+                "only an acceptor or a transducer can be sampled, and this is a morph model",
             )),
             Role::Mapping(_) if options.characteristic => self.characteristic_pairs(context, emit),
             Role::Mapping(_) => self.random_pairs(options.n, options.seed, context, emit),
@@ -161,10 +160,9 @@ impl Model {
                 return Ok(word);
             }
         }
-        Err(Error::Undecided(format!(
-            "{} draws in a row were too long or rejected",
-            thousands(MOST_REDRAWS)
-        )))
+        Err(Error::Undecided(
+            message!((thousands(MOST_REDRAWS)) " draws in a row were too long or rejected"),
+        ))
     }
 
     /// What draws the words, and their greatest length.
@@ -173,16 +171,13 @@ impl Model {
         options: &SampleOptions,
         context: &Context,
     ) -> Result<(RandomWords, usize)> {
-        let nothing = || {
-            Error::Unsupported(
-                "the model accepts no word, so there is nothing to sample".to_owned(),
-            )
-        };
+        let nothing =
+            || Error::unsupported("the model accepts no word, so there is nothing to sample");
         let words = RandomWords::new(&self.to_nfa(context)?).ok_or_else(nothing)?;
         let longest = options.max_length.unwrap_or(words.usual_longest());
         if longest < words.shortest() {
             return Err(Error::option(
-                "--max-length",
+                "max_length",
                 format!("the shortest word has {}", counted(words.shortest(), "symbol")),
             ));
         }
@@ -194,14 +189,17 @@ impl Model {
         let Some(birfsa) =
             BiRfsa::of(&SmallerDfa::of(&self.to_nfa(context)?, context)?, &mut budget())?
         else {
-            let message = "the language is not a biRFSA language, so no sample leads a biRFSA learner to it; -n draws random words";
-            return Err(Error::option("--characteristic", message));
+            let message = message!(
+                "the language is not a biRFSA language, so no sample leads a biRFSA learner to it; "
+                [n] " draws random words"
+            );
+            return Err(Error::option("characteristic", message));
         };
         let order = match options.alphabet_order.as_deref() {
             Some(Order::SEARCH) => {
                 birfsa.find_order(self.alphabet.len(), &mut budget())?.ok_or_else(|| {
                     Error::option(
-                        "--alphabet-order",
+                        "alphabet_order",
                         "the language is not ordered for any order of its symbols",
                     )
                 })?
@@ -214,17 +212,19 @@ impl Model {
                 return birfsa.ordered_sample(&order, &mut budget());
             } else if learner.is_some() {
                 let order = order.describe(self.names());
-                let message = format!(
-                    "the language is not ordered for {order}; try --alphabet-order search, or --learner k-birfsa"
+                let message = message!(
+                    "the language is not ordered for {order}; try " [alphabet_order = "search"]
+                    ", or " [learner = "k-birfsa"]
                 );
-                return Err(Error::option("--learner", message));
+                return Err(Error::option("learner", message));
             }
         }
         k_characteristic_sample(&birfsa, options.k, &order, context).map_err(|error| match error {
             Error::Limit { .. } | Error::Undecided(_) if learner.is_none() => {
                 let order = order.describe(self.names());
-                Error::option("--characteristic", format!(
-                    "the language is not ordered for {order}, and its sample for k-birfsa is too large ({error}); try --alphabet-order search"
+                Error::option("characteristic", message!(
+                    "the language is not ordered for {order}, and its sample for k-birfsa is too "
+                    "large (" (error.message()) "); try " [alphabet_order = "search"]
                 ))
             }
             error => error,
@@ -241,7 +241,7 @@ fn k_characteristic_sample(
     let least = birfsa.least_k(&mut Budget::new(DOING, context))?;
     match k.unwrap_or(least) {
         k if k < least => Err(Error::option(
-            "-k",
+            "k",
             format!("the language is not {k}-characteristic; its least k is {least}"),
         )),
         k => birfsa.k_characteristic_sample(k, order, &mut Budget::new(DOING, context)),

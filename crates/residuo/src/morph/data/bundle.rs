@@ -81,8 +81,8 @@ impl Bundle {
             return Err(Error::data("the brackets of the features do not match"));
         }
         if Self::names(text).count().max(text.matches('(').count()) > MAX_FEATURES {
-            let what = "features in one bundle".to_owned();
-            return Err(Error::Limit { what, limit: MAX_FEATURES, option: None });
+            let what = "features in one bundle";
+            return Err(Error::limit(what, MAX_FEATURES));
         }
         Ok(())
     }

@@ -269,8 +269,8 @@ fn wrong_cells(wanted: &str, found: usize) -> Error {
 fn checked(cells: [&str; 4]) -> Result<[&str; 4]> {
     let [source, source_features, features, form] = cells;
     if [source, form].iter().any(|text| text.chars().nth(MAX_LETTERS).is_some()) {
-        let what = "characters in one lemma or form".to_owned();
-        return Err(Error::Limit { what, limit: MAX_LETTERS, option: None });
+        let what = "characters in one lemma or form";
+        return Err(Error::limit(what, MAX_LETTERS));
     }
     Bundle::check(source_features)?;
     Bundle::check(features)?;

@@ -30,9 +30,8 @@ const MAX_RIVAL_STATES: usize = 2000;
 
 pub(super) fn write(model: &Model, context: &Context) -> Result<String> {
     if model.shape() != Shape::Words {
-        return Err(Error::Unsupported(
-            "a regular expression cannot give outputs; use --format foma, hfst or openfst"
-                .to_owned(),
+        return Err(Error::unsupported(
+            "a regular expression cannot give outputs; use --format foma, hfst or openfst",
         ));
     }
     let nfa = model.to_nfa(context)?.trim();
@@ -84,12 +83,12 @@ fn pattern(nfa: &Nfa, alphabet: &Alphabet, context: &Context) -> Result<String> 
         }
     }
     let what = "levels of nesting in a regular expression".to_owned();
-    Err(Error::Limit { what, limit: MAX_NESTING, option: None })
+    Err(Error::limit(what, MAX_NESTING))
 }
 
 fn too_long() -> Error {
     let what = "characters in a regular expression; the other formats have no such limit";
-    Error::Limit { what: what.to_owned(), limit: MAX_REGEX_LENGTH, option: None }
+    Error::limit(what, MAX_REGEX_LENGTH)
 }
 
 /// An automaton whose edges hold expressions, with an added first and last state.

@@ -76,7 +76,7 @@ impl Plan<'_> {
             return Error::data("no column is left for the words; name it with --columns");
         }
         if !self.picked.is_empty() {
-            return Error::option("--columns", "pairs need two columns, the input and the output");
+            return Error::option("columns", "pairs need two columns, the input and the output");
         }
         let advice = if self.head.filled_rows().all(|(_, cells)| cells[0].contains([',', ';'])) {
             "pass --format csv if commas or semicolons separate them"

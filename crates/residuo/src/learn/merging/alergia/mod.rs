@@ -54,11 +54,11 @@ impl Alergia {
     fn level(&self) -> Result<Option<f64>> {
         match self.alpha {
             Some(_) if !self.as_published => Err(Error::option(
-                "--alpha",
+                "alpha",
                 "only the published test has a level; add --as-published, or leave --alpha out",
             )),
             Some(alpha) if !(alpha > 0.0 && alpha <= 1.0) => {
-                Err(Error::option("--alpha", "it must be above 0 and at most 1"))
+                Err(Error::option("alpha", "it must be above 0 and at most 1"))
             }
             alpha => Ok(self.as_published.then_some(alpha.unwrap_or(USUAL_ALPHA))),
         }

@@ -4,6 +4,7 @@ mod antichain;
 mod budget;
 mod combine;
 mod compare;
+mod cursor;
 mod determinize;
 mod dfa;
 mod empty_arcs;
@@ -23,12 +24,11 @@ mod word_tree;
 
 #[doc(hidden)]
 pub use budget::Budget;
+pub use cursor::Cursor;
 pub use dfa::Dfa;
 pub use nfa::{Nfa, Transition};
-pub use order::Order;
 pub(crate) use order::OrderSearch;
-#[doc(hidden)]
-pub use order::symbol_list;
+pub use order::{Order, symbol_list};
 pub(crate) use random::RandomWords;
 pub use runner::{Failure, Runner};
 pub(crate) use symbol_classes::SymbolClasses;

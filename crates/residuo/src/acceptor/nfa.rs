@@ -95,6 +95,12 @@ impl Nfa {
             [self.first_arc[state.index()] as usize..self.first_arc[state.index() + 1] as usize]
     }
 
+    /// The symbols that some of these states can read, sorted.
+    pub fn symbols_from(&self, states: &[StateId]) -> Vec<Symbol> {
+        let arcs = states.iter().flat_map(|&state| self.arcs(state));
+        crate::symbol::distinct(arcs.map(|&(symbol, _)| symbol))
+    }
+
     /// Every transition, sorted.
     pub fn transitions(&self) -> impl Iterator<Item = Transition> {
         self.states().flat_map(|source| {

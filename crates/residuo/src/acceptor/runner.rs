@@ -120,11 +120,7 @@ impl<'a> Runner<'a> {
         if could_end && position == word.len() {
             return None;
         }
-        let arcs = self.current.iter().flat_map(|&state| self.nfa.arcs(state));
-        let mut expected: Vec<Symbol> = arcs.map(|arc| arc.0).collect();
-        expected.sort_unstable();
-        expected.dedup();
-        Some(Failure { position, expected, could_end })
+        Some(Failure { position, expected: self.nfa.symbols_from(&self.current), could_end })
     }
 
     /// Leaves only an unused row, and then the row of the initial states.

@@ -136,6 +136,14 @@ impl Error {
     }
 }
 
+/// The outcome of an attempt that may be too large: reaching a limit means no answer.
+pub(crate) fn within_limits<T>(attempt: Result<T>) -> Result<Option<T>> {
+    match attempt {
+        Err(Error::Limit { .. } | Error::Undecided(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 fn place(path: Option<&str>, line: Option<u64>) -> String {
     match (path, line) {
         (Some(path), Some(line)) => format!("{path}, line {line}: "),

@@ -78,6 +78,8 @@ pub mod symbol;
 
 pub mod text;
 
+mod stats;
+
 #[doc(hidden)]
 pub mod align;
 pub mod corpus;

@@ -2,6 +2,7 @@
 
 use super::Transducer;
 use super::completions::Completions;
+use crate::stats::pick;
 use crate::symbol::Symbol;
 use crate::{Context, Result};
 
@@ -20,13 +21,14 @@ impl Transducer {
     ) -> Result<()> {
         let machine = self.expanded(symbols, context)?;
         let completions = Completions::new(&machine);
-        let (mut random, mut word) = (fastrand::Rng::with_seed(seed), Vec::new());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut word = Vec::new();
         while completions.way(Self::START).is_some() {
             context.check()?;
             word.clear();
             let mut state = Self::START;
-            for _ in 0..random.usize(1..=longest) {
-                let chosen = random.choice(machine.arcs(state));
+            for _ in 0..random.u64(1..=longest.max(1) as u64) {
+                let chosen = pick(machine.arcs(state), &mut random);
                 let Some(arc) = chosen.filter(|arc| completions.way(arc.target).is_some()) else {
                     break;
                 };

@@ -3,6 +3,7 @@
 use super::labelling::Labelling;
 use crate::corpus::Pairs;
 use crate::learn::structure::{EDGE, Structure, Transition, Unfolding, outside_structure};
+use crate::stats::random_order;
 use crate::symbol::Symbol;
 use crate::transducer::Direction;
 use crate::{Context, Result};
@@ -73,10 +74,8 @@ impl<'a> Sample<'a> {
     ) -> Result<Self> {
         let mut sample =
             Self { pairs, direction, unfolding: Unfolding::new(structure), core: Vec::new() };
-        let mut order: Vec<usize> = (0..pairs.len()).collect();
-        fastrand::Rng::with_seed(0).shuffle(&mut order);
         let (mut uses, mut path) = (Vec::new(), Vec::new());
-        for (done, position) in order.into_iter().enumerate() {
+        for (done, position) in random_order(pairs.len()).into_iter().enumerate() {
             if done % 4096 == 0 {
                 context.progress("tracing pairs", done as u64, Some(pairs.len() as u64))?;
             }

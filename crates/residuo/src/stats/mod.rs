@@ -1,0 +1,12 @@
+//! Samples, held-out splits and code lengths, for every learner.
+//!
+//! All of it is seeded, and gives the same results whatever the width of a pointer.
+
+pub mod code_length;
+mod random;
+mod sample;
+mod split;
+
+pub use random::{pick, random_order, shuffle};
+pub use sample::{Sampler, text_key};
+pub use split::{Folds, Groups, Split};

@@ -115,7 +115,8 @@ class Model:
 
     def score(self, word: Word) -> float:
         """A number that is higher for more typical words."""
-        return float(self.apply(word, score=True))
+        score: float = self.apply(word, score=True)
+        return score
 
     def explain(self, word: Word, **options: Unpack[kinds.ApplyOptions]) -> str:
         """The reason for the answer that `apply` gives, which marks any guess."""

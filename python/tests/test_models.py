@@ -96,6 +96,8 @@ def test_a_morph_model_takes_the_cells_of_a_row():
     ]
     model = residuo.learn("morph", rows)
     assert model.apply(("push", "V;PST")) == "pushed" and model.evaluate(rows)["accuracy"] == 1
+    assert model.apply(("push", "V;PST"), best=1).startswith("pushed\t")
+    assert model.apply(("push", "V;PST"), score=True) <= 0
     assert model.score(("push", "V;PST")) <= 1 and "<table" in model._repr_html_()
     with pytest.warns(UserWarning, match="FUT"):
         model.apply(("push", "V;FUT"))

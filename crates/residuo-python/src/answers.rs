@@ -175,6 +175,9 @@ impl Batch {
                 }
                 Answer::Verdict(accepted) => Reply::Verdict(accepted),
                 Answer::Score(score) => Reply::Score(score),
+                Answer::Alternatives([]) => Reply::Output(None),
+                // Python documents alternatives as the line that the command prints.
+                other => Reply::Output(Some(append(&mut self.output_text, &other.to_string()))),
             });
             if explain {
                 self.reasons.push(applier.reason());

@@ -85,6 +85,8 @@ pub mod align;
 pub mod corpus;
 pub mod segments;
 
+mod answer;
+
 pub mod acceptor;
 
 pub mod transducer;

@@ -3,13 +3,11 @@
 mod pairs;
 mod prefix_tree;
 mod rows;
-mod tally;
 mod word_list;
 mod words;
 
 pub use pairs::Pairs;
 pub(crate) use prefix_tree::PrefixTree;
 pub use rows::{Line, Row, Rows, Shape};
-pub(crate) use tally::Tally;
 pub use word_list::WordList;
 pub use words::Words;

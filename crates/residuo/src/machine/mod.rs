@@ -17,16 +17,20 @@ pub mod rules;
 mod transducer;
 
 pub use exceptions::Exceptions;
-pub use roles::{Distribution, Kind, Language, Mapping, Recogniser, Rewriter, ShowOptions, Size};
+pub use roles::{
+    Distribution, Kind, Language, Mapping, Ranking, Recogniser, Rewriter, ShowOptions, Size,
+};
 use serde::{Deserialize, Serialize};
 pub(crate) use transducer::outline;
 
+pub use crate::answer::Trial;
 use crate::morph::Morph;
 use crate::transducer::Transducer;
 
 /// A machine of any kind.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "body", rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Machine {
     /// One subsequential transducer.
     Transducer(Transducer),
@@ -48,13 +52,14 @@ pub enum Machine {
 
 /// What a machine does with a line of input.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Role<'a> {
     /// It gives a word an output.
     Mapping(&'a dyn Mapping),
     /// It accepts or rejects a word.
     Language(&'a dyn Language),
-    /// It inflects, reinflects or analyses.
-    Morph(&'a Morph),
+    /// It gives several answers, each with a probability.
+    Ranking(&'a dyn Ranking),
 }
 
 impl Machine {
@@ -68,7 +73,7 @@ impl Machine {
             Self::Grammar(machine) => Role::Language(machine),
             Self::Intersection(machine) => Role::Language(machine),
             Self::Probabilistic(machine) => Role::Language(machine),
-            Self::Morph(machine) => Role::Morph(machine),
+            Self::Morph(machine) => Role::Ranking(&**machine),
         }
     }
 
@@ -77,7 +82,7 @@ impl Machine {
         match self.role() {
             Role::Mapping(machine) => machine,
             Role::Language(machine) => machine,
-            Role::Morph(machine) => machine,
+            Role::Ranking(machine) => machine,
         }
     }
 

@@ -1,6 +1,8 @@
 //! A model of inflection as a kind of machine. It keeps its own letters, and has no alphabet.
 
-use super::{Kind, ShowOptions, Size};
+use super::{Kind, Ranking, ShowOptions, Size};
+use crate::answer::{ApplyOptions, Ranked, Trial};
+use crate::corpus::{Rows, Shape};
 use crate::morph::Morph;
 use crate::symbol::Alphabet;
 use crate::text::Names;
@@ -21,5 +23,24 @@ impl Kind for Morph {
 
     fn describe(&self, _: Names<'_>, options: &ShowOptions, _: &Context) -> Result<Report> {
         Ok(Morph::describe(self, options.at_most(12)))
+    }
+}
+
+impl Ranking for Morph {
+    fn shape(&self) -> Shape {
+        Shape::Morphology
+    }
+
+    fn rank(&self, input: &str, options: &ApplyOptions) -> Result<Ranked> {
+        self.respond(input, options)
+    }
+
+    fn trials(
+        &self,
+        rows: &dyn Rows,
+        options: &ApplyOptions,
+        context: &Context,
+    ) -> Result<Vec<Trial>> {
+        self.try_rows(rows, options, context)
     }
 }

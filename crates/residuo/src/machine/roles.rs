@@ -6,6 +6,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::acceptor::Nfa;
+use crate::answer::{ApplyOptions, Ranked, Trial};
+use crate::corpus::{Rows, Shape};
 use crate::symbol::{Alphabet, Symbol};
 use crate::text::Names;
 use crate::transducer::{Support, Transducer};
@@ -104,6 +106,23 @@ pub trait Recogniser: Send {
 
     /// Why `word` is accepted, or where it first fails and what could have come there, in one line.
     fn explain(&mut self, word: &[Symbol], names: Names<'_>) -> String;
+}
+
+/// A machine that gives an input several answers, each with a probability.
+pub trait Ranking: Kind {
+    /// What the rows of its training and test data hold.
+    fn shape(&self) -> Shape;
+
+    /// The answers to one line of input. Unless the options ask for more, the best is enough.
+    fn rank(&self, input: &str, options: &ApplyOptions) -> Result<Ranked>;
+
+    /// Its best answer to each row beside the right one, in the order of the rows.
+    fn trials(
+        &self,
+        rows: &dyn Rows,
+        options: &ApplyOptions,
+        context: &Context,
+    ) -> Result<Vec<Trial>>;
 }
 
 /// A probability distribution over words.

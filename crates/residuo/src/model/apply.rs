@@ -1,41 +1,19 @@
 //! Running a model on text.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::Model;
 use super::byte_table::ByteTable;
-use crate::corpus::{Shape, WordList};
-use crate::machine::{Recogniser, Rewriter, Role};
-use crate::morph::{self, Morph, Task};
+use crate::answer::{Alternative, ApplyOptions, Ranked};
+use crate::corpus::WordList;
+use crate::machine::{Machine, Ranking, Recogniser, Rewriter, Role};
+use crate::morph::Morph;
 use crate::symbol::Symbol;
 use crate::text::{NO_OUTPUT, Names, Splitter};
 use crate::transducer::Support;
 use crate::{Error, Result};
-
-/// How to answer.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::Args))]
-#[serde(default, deny_unknown_fields)]
-pub struct ApplyOptions {
-    /// Add the line number, the input and the reason to each answer, with tabs between them.
-    #[cfg_attr(feature = "clap", arg(long))]
-    pub explain: bool,
-    /// Answer with one number, which is higher for more typical words.
-    #[cfg_attr(feature = "clap", arg(long))]
-    pub score: bool,
-    /// Give no output for anything that rests on a guess.
-    #[cfg_attr(feature = "clap", arg(long))]
-    pub strict: bool,
-    /// For a morph model: what to do with each line (inflect, unless this says otherwise).
-    #[cfg_attr(feature = "clap", arg(long))]
-    pub task: Option<Task>,
-    /// For a morph model: give up to N alternatives, each with its probability.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
-    pub best: Option<usize>,
-}
 
 /// One input to answer.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +28,7 @@ pub struct Query<'a> {
 
 /// What a model says of one input.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Answer<'a> {
     /// The output, if there is one.
     Output(Option<&'a str>),
@@ -57,12 +36,34 @@ pub enum Answer<'a> {
     Verdict(bool),
     /// How typical the word is.
     Score(f64),
+    /// The best few outputs, best first, if the options ask for them.
+    Alternatives(&'a [Alternative]),
+}
+
+/// As the command prints it.
+impl fmt::Display for Answer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Output(None) | Self::Alternatives([]) => f.write_str(NO_OUTPUT),
+            Self::Output(Some(output)) => f.write_str(output),
+            Self::Verdict(accepted) => f.write_str(verdict(accepted)),
+            Self::Score(score) => write!(f, "{:.6}", score + 0.0),
+            Self::Alternatives([best, others @ ..]) => {
+                write!(f, "{best}\t{:.3}", best.probability)?;
+                others.iter().try_for_each(|other| write!(f, "\t{other}\t{:.3}", other.probability))
+            }
+        }
+    }
+}
+
+fn verdict(accepted: bool) -> &'static str {
+    if accepted { "accept" } else { "reject" }
 }
 
 enum Engine<'a> {
     Mapping(Box<dyn Rewriter + 'a>),
     Language(Box<dyn Recogniser + 'a>),
-    Morph(&'a Morph),
+    Ranking(&'a dyn Ranking),
 }
 
 /// A listed answer.
@@ -85,31 +86,36 @@ pub struct Applier<'a> {
     input: Vec<Symbol>,
     output: Vec<Symbol>,
     text: String,
-    response: morph::Response,
+    ranked: Ranked,
 }
 
 impl Model {
+    /// Its machine, if it is a model of inflection.
+    pub fn morph(&self) -> Result<&Morph> {
+        match &self.machine {
+            Machine::Morph(morph) => Ok(morph),
+            other => {
+                Err(Error::unsupported(format!("this model's kind is {}, not morph", other.kind())))
+            }
+        }
+    }
+
     /// Compiles the model for answering inputs.
     pub fn applier(&self, options: &ApplyOptions) -> Result<Applier<'_>> {
-        let unsuited = [
-            ("task", options.task.is_some() && self.shape() != Shape::Morphology, "a morph model"),
-            ("best", options.best.is_some() && self.shape() != Shape::Morphology, "a morph model"),
-            (
-                "score",
-                options.score && self.shape() == Shape::Pairs,
-                "an acceptor or a morph model",
-            ),
-        ];
-        if let Some((name, _, needed)) = unsuited.into_iter().find(|option| option.1) {
-            return Err(Error::option(
-                name,
-                format!("it needs {needed}, and this model's kind is {}", self.machine.kind()),
-            ));
-        }
+        let refuse = |option: &str, needed: &str| {
+            let kind = self.machine.kind();
+            Err(Error::option(
+                option,
+                format!("it needs {needed}, and this model's kind is {kind}"),
+            ))
+        };
         let engine = match self.machine.role() {
-            Role::Mapping(mapping) => Engine::Mapping(mapping.rewriter(&self.alphabet)),
+            Role::Ranking(ranking) => Engine::Ranking(ranking),
+            _ if options.task.is_some() => return refuse("task", "a morph model"),
+            _ if options.best.is_some() => return refuse("best", "a morph model"),
             Role::Language(language) => Engine::Language(language.recogniser(&self.alphabet)),
-            Role::Morph(morph) => Engine::Morph(morph),
+            _ if options.score => return refuse("score", "an acceptor or a morph model"),
+            Role::Mapping(mapping) => Engine::Mapping(mapping.rewriter(&self.alphabet)),
         };
         let listed = &self.exceptions;
         let outputs = listed.inputs.iter().zip(listed.outputs.iter().map(Exception::Output));
@@ -134,7 +140,7 @@ impl Model {
             input: Vec::new(),
             output: Vec::new(),
             text: String::new(),
-            response: morph::Response::default(),
+            ranked: Ranked::default(),
         })
     }
 }
@@ -142,13 +148,9 @@ impl Model {
 impl<'a> Applier<'a> {
     /// The model's answer for one input.
     pub fn answer(&mut self, text: &str) -> Result<Answer<'_>> {
-        if let Engine::Morph(morph) = self.engine {
-            let ApplyOptions { explain, score, strict, task, best } = self.options;
-            self.response =
-                morph.respond(text, &morph::Request { task, best, score, strict, explain })?;
-            return Ok(Answer::Output(
-                Some(self.response.answer.as_str()).filter(|&answer| answer != NO_OUTPUT),
-            ));
+        if let Engine::Ranking(ranking) = self.engine {
+            self.ranked = ranking.rank(text, &self.options)?;
+            return Ok(self.ranked_answer());
         }
         self.read(text)?;
         if matches!(self.engine, Engine::Language(_)) {
@@ -168,11 +170,27 @@ impl<'a> Applier<'a> {
         Ok(Answer::Output(Some(&self.text)))
     }
 
-    /// The reason for the latest answer. A morph model has one only if the options ask for it.
+    fn ranked_answer(&mut self) -> Answer<'_> {
+        let Ranked { alternatives, score, .. } = &self.ranked;
+        if self.options.score {
+            return Answer::Score(*score);
+        }
+        if let Some(best) = self.options.best {
+            return Answer::Alternatives(&alternatives[..best.min(alternatives.len())]);
+        }
+        self.text = alternatives.first().map(ToString::to_string).unwrap_or_default();
+        Answer::Output((!alternatives.is_empty()).then_some(&self.text))
+    }
+
+    /// The reason for the latest answer. A ranked one has a reason only if the options ask for it.
     pub fn reason(&mut self) -> String {
         let names = Names { alphabet: self.splitter.alphabet(), spelling: &self.model.spelling };
         match (self.exception(), &mut self.engine) {
-            (_, Engine::Morph(_)) => self.response.reason.clone(),
+            (_, Engine::Ranking(_)) => {
+                let mut reasons = self.ranked.notes.clone();
+                reasons.extend(self.ranked.best().map(|best| best.reason.clone()));
+                if reasons.is_empty() { "nothing to go on".to_owned() } else { reasons.join("; ") }
+            }
             (Some(_), _) => "a listed exception from the training data".to_owned(),
             (None, Engine::Mapping(rewriter)) => rewriter.explain(&self.input, names),
             (None, Engine::Language(recogniser)) => recogniser.explain(&self.input, names),
@@ -182,7 +200,7 @@ impl<'a> Applier<'a> {
     /// What the user should hear about the latest input, such as a feature that is unknown.
     #[inline]
     pub fn notes(&self) -> &[String] {
-        &self.response.notes
+        &self.ranked.notes
     }
 
     /// Appends the line that the command prints for `query`.
@@ -214,9 +232,8 @@ impl<'a> Applier<'a> {
             return Ok(());
         }
         match self.answer(text)? {
-            Answer::Output(output) => out.push_str(output.unwrap_or(NO_OUTPUT)),
-            Answer::Verdict(accepted) => out.push_str(if accepted { "accept" } else { "reject" }),
-            Answer::Score(score) => _ = write!(out, "{:.6}", score + 0.0),
+            Answer::Verdict(accepted) => out.push_str(verdict(accepted)),
+            answer => _ = write!(out, "{answer}"),
         }
         Ok(())
     }
@@ -262,7 +279,7 @@ impl<'a> Applier<'a> {
 
     /// How typical an acceptor finds the current input.
     pub(super) fn score(&mut self) -> f64 {
-        let graded = !matches!(self.model.machine, crate::machine::Machine::Automaton(_));
+        let graded = !matches!(self.model.machine, Machine::Automaton(_));
         match &mut self.engine {
             Engine::Language(recogniser) if graded => recogniser.score(&self.input),
             _ => f64::from(self.accepts()),

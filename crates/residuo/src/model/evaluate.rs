@@ -1,15 +1,17 @@
 //! Scoring a model on data that includes the right answers. Each row counts once.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::metrics::{Detection, rank_correlation};
+use super::evaluation::{Evaluation, Mistake, QUOTED};
+use super::metrics::{Detection, rank_correlation, share};
 use super::{Answer, Applier, ApplyOptions, Model};
-use crate::corpus::{Rows, Tally};
+use crate::answer::{Task, Trial};
+use crate::corpus::{Line, Row, Rows};
 use crate::machine::Role;
-use crate::morph::Task;
-use crate::report::thousands;
-use crate::text::NO_OUTPUT;
-use crate::{Context, Report, Result};
+use crate::text::normalize;
+use crate::{Context, Report, Result, align};
 
 /// How to score a model.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -25,115 +27,151 @@ pub struct EvalOptions {
 }
 
 impl Model {
-    /// Scores the model on rows that include the right answers, and quotes its first errors.
+    /// The report of [`Model::evaluation`].
     pub fn evaluate(
         &self,
         rows: &dyn Rows,
         options: &EvalOptions,
         context: &Context,
     ) -> Result<Report> {
-        let mut applier = self.applier(&ApplyOptions {
-            strict: options.strict,
-            task: options.task,
-            ..Default::default()
-        })?;
+        Ok(self.evaluation(rows, options, context)?.report())
+    }
+
+    /// Scores the model on rows that include the right answers, and keeps its first errors.
+    pub fn evaluation(
+        &self,
+        rows: &dyn Rows,
+        options: &EvalOptions,
+        context: &Context,
+    ) -> Result<Evaluation> {
+        let &EvalOptions { strict, task } = options;
+        let options = ApplyOptions { strict, task, ..ApplyOptions::default() };
+        let mut applier = self.applier(&options)?;
+        let mut tally = Tally::default();
         match self.machine.role() {
-            Role::Mapping(_) => evaluate_pairs(&mut applier, rows, context),
+            Role::Mapping(_) => rows.replay(context, &mut |row| tally.pair(row, &mut applier))?,
             Role::Language(language) => {
-                evaluate_words(&mut applier, language.distribution().is_some(), rows, context)
+                let has_probabilities = language.distribution().is_some();
+                rows.replay(context, &mut |row| tally.word(row, &mut applier, has_probabilities))?
             }
-            Role::Morph(morph) => morph.evaluate(rows, options.task, options.strict, context),
+            Role::Ranking(ranking) => {
+                ranking.trials(rows, &options, context)?.into_iter().for_each(|it| tally.trial(it))
+            }
         }
+        Ok(tally.finish())
     }
 }
 
-fn evaluate_pairs(applier: &mut Applier<'_>, rows: &dyn Rows, context: &Context) -> Result<Report> {
-    let mut tally = Tally::default();
-    rows.replay(context, &mut |row| {
-        applier.read(row.input)?;
-        if tally.wants_quote(applier.gives(row.output)?) {
-            let got = match applier.answer(row.input)? {
-                Answer::Output(Some(output)) => output,
-                _ => NO_OUTPUT,
-            };
-            tally.quote(row, row.output, got);
-        }
-        Ok(())
-    })?;
-    let mut report = tally.accuracy();
-    report.append(tally.errors());
-    Ok(report)
+/// The counts of an [`Evaluation`], with the sums that its other measures come from.
+#[derive(Default)]
+struct Tally {
+    counts: Evaluation,
+    /// Each rating, with the score of its word.
+    rated: Vec<(f64, f64)>,
+    log_probability: f64,
+    /// The symbols and ends of the words in `log_probability`.
+    events: u64,
+    edits: Option<u64>,
+    analyses: u64,
+    right_lemmas: u64,
+    right_feature_sets: u64,
+    shared_features: u64,
+    differing_features: u64,
+    unknown_features: BTreeSet<String>,
 }
 
-fn evaluate_words(
-    applier: &mut Applier<'_>,
-    probabilistic: bool,
-    rows: &dyn Rows,
-    context: &Context,
-) -> Result<Report> {
-    let (mut tally, mut valid, mut rated) = (Tally::default(), Detection::default(), Vec::new());
-    let (mut log_probability, mut events) = (0.0, 0);
-    let verdict = |accepted| if accepted { "accept" } else { "reject" };
-    rows.replay(context, &mut |row| {
+impl Tally {
+    /// Counts a row, and says whether it is one of the first errors.
+    fn wants_quote(&mut self, is_right: bool) -> bool {
+        self.counts.total += 1;
+        self.counts.correct += u64::from(is_right);
+        !is_right && self.counts.errors.len() < QUOTED
+    }
+
+    fn quote(&mut self, line: Line, id: Option<&str>, input: &str, right: &str, got: Option<&str>) {
+        let [id, got] = [id, got].map(|text| text.map(str::to_owned));
+        self.counts.errors.push(Mistake {
+            line,
+            id,
+            input: input.into(),
+            expected: right.into(),
+            got,
+        });
+    }
+
+    fn pair(&mut self, row: &Row<'_>, applier: &mut Applier<'_>) -> Result<()> {
+        applier.read(row.input)?;
+        if self.wants_quote(applier.gives(row.output)?)
+            && let Answer::Output(got) = applier.answer(row.input)?
+        {
+            self.quote(row.line, row.id, row.input, row.output, got);
+        }
+        Ok(())
+    }
+
+    fn word(
+        &mut self,
+        row: &Row<'_>,
+        applier: &mut Applier<'_>,
+        has_probabilities: bool,
+    ) -> Result<()> {
         applier.read(row.input)?;
         let accepted = applier.accepts();
+        let valid = self.counts.valid.get_or_insert_default();
         valid.found += u64::from(row.valid && accepted);
         valid.missed += u64::from(row.valid && !accepted);
         valid.mistaken += u64::from(!row.valid && accepted);
-        if tally.wants_quote(accepted == row.valid) {
-            tally.quote(row, verdict(row.valid), verdict(accepted));
+        if self.wants_quote(accepted == row.valid) {
+            let [right, got] = [row.valid, accepted].map(|it| Answer::Verdict(it).to_string());
+            self.quote(row.line, row.id, row.input, &right, Some(&got));
         }
-        rated.extend(row.rating.map(|rating| (rating, applier.score())));
-        if probabilistic && row.valid {
-            log_probability += applier.score();
-            events += applier.input_len() + 1;
+        self.rated.extend(row.rating.map(|rating| (rating, applier.score())));
+        if has_probabilities && row.valid {
+            self.log_probability += applier.score();
+            self.events += applier.input_len() as u64 + 1;
         }
         Ok(())
-    })?;
-
-    let mut report = tally.accuracy();
-    report_detection(valid, tally.total, &mut report);
-    if events > 0 {
-        let perplexity = (-log_probability / events as f64).exp();
-        report.say(
-            "Perplexity",
-            format!("{perplexity:.4} for each symbol of the valid words, counting their ends"),
-        );
-        report.fact("perplexity", perplexity);
     }
-    if !rated.is_empty() {
-        let correlation = rank_correlation(&rated);
-        let text = correlation
-            .map_or("none, as the scores or the ratings are all equal".to_owned(), |rho| {
-                format!("{rho:.3}")
-            });
-        report.say("Ratings", format!("rank correlation (Spearman) with the scores: {text}"));
-        report.fact("rank_correlation", correlation);
-    }
-    report.append(tally.errors());
-    Ok(report)
-}
 
-fn report_detection(valid: Detection, total: u64, report: &mut Report) {
-    let found = total - valid.found - valid.missed - valid.mistaken;
-    let invalid = Detection { found, missed: valid.mistaken, mistaken: valid.missed };
-    let both_occur = valid.recall().is_some() && invalid.recall().is_some();
-    for (label, verb, prefix, class) in
-        [("Valid", "accepted", "", valid), ("Invalid", "rejected", "invalid_", invalid)]
-    {
-        if both_occur {
-            let [precision, recall, f1] = [class.precision(), class.recall(), class.f1()]
-                .map(|value| value.map_or("undefined".to_owned(), |value| format!("{value:.3}")));
-            let (found, of) = (thousands(class.found), thousands(class.found + class.missed));
-            report.say(
-                label,
-                format!("{found} of {of} {verb}: precision {precision}, recall {recall}, F1 {f1}"),
-            );
+    fn trial(&mut self, trial: Trial) {
+        let Trial { expected, got, .. } = &trial;
+        let texts = [expected.text.as_str(), got.as_ref().map_or("", |got| &got.text)];
+        let [right, given] = texts.map(|text| Vec::from_iter(normalize(text).chars()));
+        *self.edits.get_or_insert(0) += align::distance(&right, &given) as u64;
+        let has_right_text = got.is_some() && right == given;
+        if self.wants_quote(has_right_text && trial.differing_features == 0) {
+            let got = got.as_ref().map(ToString::to_string);
+            self.quote(trial.line, None, &trial.input, &expected.to_string(), got.as_deref());
         }
-        report.fact(&format!("{prefix}precision"), class.precision());
-        report.fact(&format!("{prefix}recall"), class.recall());
-        report.fact(&format!("{prefix}f1"), class.f1());
+        if expected.features.is_some() {
+            self.analyses += 1;
+            self.right_lemmas += u64::from(has_right_text);
+            self.right_feature_sets += u64::from(trial.differing_features == 0);
+            self.shared_features += trial.shared_features as u64;
+            self.differing_features += trial.differing_features as u64;
+        }
+        self.counts.tasks.extend(trial.task.filter(|task| !self.counts.tasks.contains(task)));
+        self.unknown_features.extend(trial.unknown_features);
     }
-    report.fact("valid_rejected", valid.missed);
-    report.fact("invalid_accepted", valid.mistaken);
+
+    fn finish(mut self) -> Evaluation {
+        let Evaluation { total, correct, valid, .. } = self.counts;
+        let matched = 2 * self.shared_features;
+        let feature_f1 = share(matched, matched + self.differing_features).unwrap_or(0.0);
+        self.counts.tasks.sort_by_key(|task| task.name());
+        Evaluation {
+            accuracy: share(correct, total).unwrap_or(0.0),
+            invalid: valid.map(|valid| Detection::other_class(valid, total)),
+            perplexity: (self.events > 0)
+                .then(|| libm::exp(-self.log_probability / self.events as f64)),
+            rated: self.rated.len() as u64,
+            rank_correlation: rank_correlation(&self.rated),
+            mean_edit_distance: self.edits.and_then(|edits| share(edits, total)),
+            lemma_accuracy: share(self.right_lemmas, self.analyses),
+            feature_accuracy: share(self.right_feature_sets, self.analyses),
+            feature_f1: (self.analyses > 0).then_some(feature_f1),
+            unknown_features: self.unknown_features.into_iter().collect(),
+            ..self.counts
+        }
+    }
 }

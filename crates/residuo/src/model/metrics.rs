@@ -1,5 +1,7 @@
 //! Statistics for scoring models.
 
+use crate::report::thousands;
+
 /// Spearman's rank correlation, with tied values sharing their mean rank.
 ///
 /// It is `None` if either side is constant.
@@ -23,25 +25,44 @@ fn centred_ranks(values: Vec<f64>) -> Vec<f64> {
     ranks
 }
 
-/// Counts of how one class was told from the other.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Detection {
-    pub(super) found: u64,
-    pub(super) missed: u64,
-    pub(super) mistaken: u64,
+/// How well one class of words was told from the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Detection {
+    /// Its words that were put in it.
+    pub found: u64,
+    /// Its words that were not.
+    pub missed: u64,
+    /// The other words that were put in it.
+    pub mistaken: u64,
 }
 
 impl Detection {
-    pub(super) fn precision(self) -> Option<f64> {
+    /// The share of the words put in the class that belong there.
+    pub fn precision(self) -> Option<f64> {
         share(self.found, self.found + self.mistaken)
     }
 
-    pub(super) fn recall(self) -> Option<f64> {
+    /// The share of its words that were found.
+    pub fn recall(self) -> Option<f64> {
         share(self.found, self.found + self.missed)
     }
 
-    pub(super) fn f1(self) -> Option<f64> {
+    /// The harmonic mean of the two.
+    pub fn f1(self) -> Option<f64> {
         share(2 * self.found, 2 * self.found + self.missed + self.mistaken)
+    }
+
+    pub(super) fn other_class(self, total: u64) -> Self {
+        let found = total - self.found - self.missed - self.mistaken;
+        Self { found, missed: self.mistaken, mistaken: self.missed }
+    }
+
+    pub(super) fn describe(self, verb: &str) -> String {
+        let [precision, recall, f1] = [self.precision(), self.recall(), self.f1()]
+            .map(|value| value.map_or("undefined".to_owned(), |value| format!("{value:.3}")));
+        let [found, all] = [self.found, self.found + self.missed].map(thousands);
+        format!("{found} of {all} {verb}: precision {precision}, recall {recall}, F1 {f1}")
     }
 }
 

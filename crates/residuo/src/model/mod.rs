@@ -3,17 +3,21 @@
 mod apply;
 mod byte_table;
 mod evaluate;
+mod evaluation;
 mod language;
 mod mapping;
 mod metrics;
 mod show;
 
-pub use apply::{Answer, Applier, ApplyOptions, Query};
+pub use apply::{Answer, Applier, Query};
 pub use evaluate::EvalOptions;
+pub use evaluation::{Evaluation, Mistake};
 pub use language::*;
+pub use metrics::Detection;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+pub use crate::answer::{Alternative, ApplyOptions, Ranked};
 use crate::corpus::Shape;
 use crate::machine::{Exceptions, Machine, Role};
 use crate::symbol::Alphabet;
@@ -94,7 +98,7 @@ impl Model {
         match self.machine.role() {
             Role::Mapping(_) => Shape::Pairs,
             Role::Language(_) => Shape::Words,
-            Role::Morph(_) => Shape::Morphology,
+            Role::Ranking(ranking) => ranking.shape(),
         }
     }
 

@@ -7,8 +7,9 @@ use super::analyse::{Analyser, Reading};
 use super::data::{Bundle, Record, Script};
 use super::forest::{Beam, Forest, Growth};
 use super::generate::{Example, Generator, Known, Punctuation};
-use super::{Candidate, tally};
+use super::{candidate, tally};
 use crate::Result;
+use crate::answer::Alternative;
 
 /// The power to which the weights of a form's possible lemmas are raised, as they are
 /// overconfident.
@@ -54,11 +55,11 @@ impl Lexical {
         bundle: &Bundle,
         beam: Beam,
         explain: bool,
-    ) -> Vec<Candidate> {
+    ) -> Vec<Alternative> {
         let generator = &self.generator;
         let meaning = generator.meaning(bundle);
         let inflections = generator.inflect(&generator.script.read(lemma), &meaning, beam);
-        inflections.iter().map(|it| Candidate::of(it, generator, &meaning, explain)).collect()
+        inflections.iter().map(|it| candidate::of(it, generator, &meaning, explain)).collect()
     }
 
     /// The forms that go with a known form, summed over the lemmas that it may have.
@@ -69,7 +70,7 @@ impl Lexical {
         bundle: &Bundle,
         beam: Beam,
         explain: bool,
-    ) -> Vec<Candidate> {
+    ) -> Vec<Alternative> {
         let generator = &self.generator;
         let (given, wanted) = (generator.meaning(known), generator.meaning(bundle));
         let origins = self.analyser.lemmas(generator, &generator.script.read(form), &given);
@@ -84,8 +85,8 @@ impl Lexical {
                 clause: origin.parse.matched(generator, known),
             };
             for inflection in &generator.inflect_like(&origin.stem, &known, &wanted, beam) {
-                let mut candidate = Candidate::of(inflection, generator, &wanted, explain);
-                candidate.weight *= weight;
+                let mut candidate = candidate::of(inflection, generator, &wanted, explain);
+                candidate.probability *= weight;
                 if explain {
                     let lemma = generator.script.write(&origin.stem.parts.lemma());
                     candidate.reason = format!("lemma {lemma}; {}", candidate.reason);
@@ -96,8 +97,8 @@ impl Lexical {
         candidates
     }
 
-    /// The readings that a form may have, each as its lemma, a space and its features.
-    pub fn analyse(&self, form: &str, beam: Beam, explain: bool) -> Vec<Candidate> {
+    /// The readings that a form may have.
+    pub fn analyse(&self, form: &str, beam: Beam, explain: bool) -> Vec<Alternative> {
         let script = &self.generator.script;
         let readings = self.analyser.readings(&self.generator, &script.read(form), beam);
         let best = readings.first().map_or(0.0, |reading| reading.score);
@@ -108,9 +109,10 @@ impl Lexical {
             } else {
                 String::new()
             };
-            Candidate {
-                text: format!("{lemma} {}", reading.bundle),
-                weight: libm::exp(reading.score - best),
+            Alternative {
+                text: lemma,
+                features: Some(reading.bundle.to_string()),
+                probability: libm::exp(reading.score - best),
                 reason,
             }
         };
@@ -119,7 +121,7 @@ impl Lexical {
 
     /// How a reading gives `form`, or what it gives instead.
     fn derivation(&self, lemma: &str, bundle: &Bundle, form: &str, beam: Beam) -> String {
-        let forms = Candidate::merged(self.inflect(lemma, bundle, beam, true));
+        let forms = candidate::merged(self.inflect(lemma, bundle, beam, true));
         match (forms.iter().find(|it| super::same_text(&it.text, form)), forms.first()) {
             (Some(same), _) => same.reason.clone(),
             (None, other) => {

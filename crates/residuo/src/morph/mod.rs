@@ -3,6 +3,15 @@
 //! The model is a cascade of small transducers whose transitions are chosen by forests of decision
 //! trees. No rule in it names a language: endings, particles, vowels, harmony classes and word
 //! order all come from the data.
+//!
+//! ```
+//! use residuo::io::table::Source;
+//!
+//! let data = [Source::text("walk\tV;PST\twalked\ntalk\tV;PST\ttalked\njump\tV;PST\tjumped\n")];
+//! let (model, _) = residuo::learn(&Default::default(), &data, &Default::default(), &Default::default())?;
+//! assert_eq!(model.morph()?.inflect("lift", "V;PST")?.alternatives[0].text, "lifted");
+//! # Ok::<(), residuo::Error>(())
+//! ```
 
 // Each module imports only from those above it.
 mod tally;
@@ -20,11 +29,9 @@ mod candidate;
 mod lexical;
 mod paired;
 
-mod evaluate;
 mod respond;
 mod summary;
 
-use candidate::Candidate;
 pub use data::Layout;
 #[doc(hidden)]
 pub use data::recognises;
@@ -32,10 +39,9 @@ use data::{Bundle, Memory, Record};
 use forest::{Digest, Growth};
 use lexical::Lexical;
 use paired::Paired;
-pub(crate) use respond::Request;
-pub(crate) use respond::Response;
 use serde::{Deserialize, Serialize};
 
+pub use crate::answer::Task;
 use crate::corpus::Rows;
 use crate::text::normalize;
 use crate::{Context, Error, Report, Result};
@@ -46,30 +52,7 @@ pub const MAX_LETTERS: usize = 500;
 /// About the most rows that trees are grown from. Any others are only listed.
 const MOST_TAUGHT: usize = 150_000;
 
-/// What to do with a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
-#[serde(rename_all = "kebab-case")]
-pub enum Task {
-    /// From a lemma and features to a form.
-    Inflect,
-    /// From a form with its features, and other features, to another form.
-    Reinflect,
-    /// From a form to its lemma and features.
-    #[cfg_attr(feature = "clap", value(alias = "analyze"))]
-    #[serde(alias = "analyze")]
-    Analyse,
-}
-
 impl Task {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Inflect => "inflect",
-            Self::Reinflect => "reinflect",
-            Self::Analyse => "analyse",
-        }
-    }
-
     /// The cells of a line that asks for it.
     fn inputs(self) -> &'static str {
         match self {

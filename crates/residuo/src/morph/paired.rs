@@ -11,8 +11,9 @@ use super::analyse::Tagger;
 use super::data::{Bundle, Letter, Record, Script};
 use super::forest::{Beam, Digest, Forest, Growth};
 use super::generate::{Example, Generator, Parts, Punctuation, Seat, Word, join, likeness};
-use super::{Candidate, tally};
+use super::{candidate, tally};
 use crate::Result;
+use crate::answer::Alternative;
 
 /// A generator whose lemmas are inflected words, and the tagger that finds them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,7 +68,7 @@ impl Paired {
         bundle: &Bundle,
         beam: Beam,
         explain: bool,
-    ) -> Vec<Candidate> {
+    ) -> Vec<Alternative> {
         let generator = &self.generator;
         let meaning = generator.free_roles.meaning(bundle, known);
         let mut candidates = Vec::new();
@@ -75,7 +76,7 @@ impl Paired {
             let lemma = Parts::new(parse.seat, &parse.clause.particle, &parse.clause.head).lemma();
             for mut inflection in generator.inflect(&lemma, &meaning, beam) {
                 inflection.probability *= parse.probability;
-                candidates.push(Candidate::of(&inflection, generator, &meaning, explain));
+                candidates.push(candidate::of(&inflection, generator, &meaning, explain));
             }
         }
         candidates

@@ -1,10 +1,11 @@
-//! Answering one line.
+//! Answering questions: from the training rows where they can, and otherwise by the machines.
 
-use super::data::{self, Bundle};
+use super::data::{self, Bundle, Layout, Record};
 use super::forest::Beam;
-use super::{Candidate, Lexical, Morph, Task, same_text, tally};
-use crate::text::{EMPTY_WORD, NO_OUTPUT};
-use crate::{Error, Result};
+use super::{Morph, Task, candidate, same_text, tally};
+use crate::answer::{Alternative, ApplyOptions, Ranked, Trial};
+use crate::corpus::Rows;
+use crate::{Context, Error, Result, parallel};
 
 /// How widely forms and readings are searched for, unless more are asked for.
 const FORMS: Beam = Beam { width: 4, least: 0.03 };
@@ -16,207 +17,206 @@ const MACHINE_WEIGHT: f64 = 0.1;
 /// The score of an answer that the model does not give at all.
 const LEAST_PROBABILITY: f64 = 1e-9;
 
-/// The options of `apply` that concern a morphological model.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Request {
-    /// The task, if the user named one.
-    pub task: Option<Task>,
-    /// How many alternatives to give, with their probabilities.
-    pub best: Option<usize>,
-    /// Give one number instead of the answer.
-    pub score: bool,
-    /// Give `<none>` rather than a guess about something unknown.
-    pub strict: bool,
-    /// Give the reason too.
-    pub explain: bool,
-}
-
-/// The response to one line.
-#[derive(Clone, Debug, Default)]
-pub struct Response {
-    /// What `apply` prints, on one line.
-    pub answer: String,
-    /// The reason, on one line, if it was asked for.
-    pub reason: String,
-    /// Things that the user should hear, such as a feature that training never saw.
-    pub notes: Vec<String>,
-}
-
-/// What one line asks.
 #[derive(Clone, Copy)]
-pub(super) struct Question<'a> {
-    pub task: Task,
+struct Question<'a> {
+    task: Task,
     /// The lemma, or the form to start from.
-    pub source: &'a str,
-    /// The features of the form to start from.
-    pub known: &'a str,
+    source: &'a str,
+    source_features: &'a str,
     /// The features of the form that is wanted.
-    pub features: &'a str,
+    features: &'a str,
 }
 
 impl Morph {
-    /// Responds to one line of tab-separated cells.
-    pub fn respond(&self, line: &str, request: &Request) -> Result<Response> {
-        let task = request.task.unwrap_or(if self.lexical.is_some() {
-            Task::Inflect
-        } else {
-            Task::Reinflect
-        });
-        if request.best.is_some_and(|best| !(1..=MOST_ALTERNATIVES).contains(&best)) {
-            return Err(Error::option(
-                "best",
-                format!("give a number from 1 to {MOST_ALTERNATIVES}"),
-            ));
+    /// The forms that a lemma may have with these features, such as `V;PST`.
+    pub fn inflect(&self, lemma: &str, features: &str) -> Result<Ranked> {
+        self.ask(Question { task: Task::Inflect, source: lemma, source_features: "", features })
+    }
+
+    /// The forms with `new_features` that may go with a form which has `features`.
+    pub fn reinflect(&self, form: &str, features: &str, new_features: &str) -> Result<Ranked> {
+        let task = Task::Reinflect;
+        self.ask(Question { task, source: form, source_features: features, features: new_features })
+    }
+
+    /// The lemmas that a form may have, each with its features.
+    pub fn analyse(&self, form: &str) -> Result<Ranked> {
+        self.ask(Question { task: Task::Analyse, source: form, source_features: "", features: "" })
+    }
+
+    fn ask(&self, question: Question<'_>) -> Result<Ranked> {
+        data::checked([question.source, question.source_features, question.features, ""])?;
+        self.ranked(question, &ApplyOptions { score: true, ..ApplyOptions::default() })
+    }
+
+    /// The answers to one line of cells with tabs between them.
+    pub(crate) fn respond(&self, line: &str, options: &ApplyOptions) -> Result<Ranked> {
+        if options.best.is_some_and(|best| !(1..=MOST_ALTERNATIVES).contains(&best)) {
+            let remedy = format!("give a number from 1 to {MOST_ALTERNATIVES}");
+            return Err(Error::option("best", remedy));
         }
-        let (mut candidates, mut unknown, mut given) = (Vec::new(), Vec::new(), None);
-        if !line.trim().is_empty() {
-            let ([source, known, features], answer) = data::query(line, task)?;
-            let question = Question { task, source, known, features };
-            (unknown, given) = (self.unknown_features(&question), answer);
-            candidates = self.candidates(&question, request)?;
+        if line.trim().is_empty() {
+            return Ok(Ranked { score: score(None), ..Ranked::default() });
         }
-        let notes: Vec<String> = unknown
-            .iter()
-            .map(|name| format!("the feature {name} does not occur in the training data"))
-            .collect();
-        let mut reasons: Vec<&str> = notes.iter().map(String::as_str).collect();
-        reasons.extend(candidates.first().map(|best| best.reason.as_str()));
-        let reason =
-            if reasons.is_empty() { "nothing to go on".to_owned() } else { reasons.join("; ") };
-        let answer = if request.score {
-            format!("{:.6}", score(&candidates, given.as_deref(), task))
-        } else {
-            listing(&candidates, request.best)
-        };
-        Ok(Response { answer, reason, notes })
+        let usual_task = if self.lexical.is_some() { Task::Inflect } else { Task::Reinflect };
+        let task = options.task.unwrap_or(usual_task);
+        let ([source, source_features, features], given) = data::query(line, task)?;
+        let mut ranked =
+            self.ranked(Question { task, source, source_features, features }, options)?;
+        if let Some(given) = given {
+            let given = match data::unread(&given).filter(|_| task == Task::Analyse) {
+                Some((lemma, features)) => Alternative::new(lemma, Some(features.to_owned())),
+                None => Alternative::new(&given, None),
+            };
+            ranked.score = score(ranked.alternatives.iter().find(|it| same_answer(it, &given)));
+        }
+        Ok(ranked)
+    }
+
+    /// Tries each row. Unless the options name a task, each file's last column is the answer.
+    pub(crate) fn try_rows(
+        &self,
+        rows: &dyn Rows,
+        options: &ApplyOptions,
+        context: &Context,
+    ) -> Result<Vec<Trial>> {
+        let remedy = "give it a header, or put them in that order with --columns";
+        parallel::try_map(&data::read(rows, None, remedy, context)?, |record| {
+            context.check()?;
+            self.try_row(record, options)
+        })
+    }
+
+    fn try_row(&self, record: &Record, options: &ApplyOptions) -> Result<Trial> {
+        let Record { layout, source, source_features, features, form, .. } = record;
+        let task = options.task.unwrap_or(layout.task());
+        if (task == Task::Reinflect) != (*layout == Layout::Reinflection) {
+            let cause = format!("rows of {} cannot show how to {}", layout.columns(), task.name());
+            return Err(Error::option("task", cause));
+        }
+        let mut question = Question { task, source, source_features, features };
+        let mut expected = Alternative::new(form, None);
+        if task == Task::Analyse {
+            question = Question { source: form, features: "", ..question };
+            expected = Alternative::new(source, Some(Bundle::tidy(features)));
+        }
+        let got = self.ranked(question, options)?.alternatives.into_iter().next();
+        let wanted = feature_set(&expected);
+        let given = got.as_ref().map(feature_set).unwrap_or_default();
+        let shared_features = given.iter().filter(|item| wanted.contains(item)).count();
+        let mut cells = vec![question.source_features, question.source, question.features];
+        cells.retain(|cell| !cell.is_empty());
+        Ok(Trial {
+            line: record.line,
+            task: Some(task),
+            input: cells.join(" "),
+            expected,
+            got,
+            shared_features,
+            differing_features: wanted.len() + given.len() - 2 * shared_features,
+            unknown_features: self.unknown_features(question),
+        })
     }
 
     fn knows(&self, feature: &str) -> bool {
-        self.features.binary_search_by(|it| it.as_str().cmp(feature)).is_ok()
+        self.features.binary_search_by(|known| known.as_str().cmp(feature)).is_ok()
     }
 
-    /// The features of a question that training never saw.
-    pub(super) fn unknown_features<'a>(&self, question: &Question<'a>) -> Vec<&'a str> {
-        let names = [question.known, question.features].into_iter().flat_map(Bundle::names);
-        tally::distinct(names.filter(|name| !self.knows(name)))
+    fn unknown_features(&self, question: Question<'_>) -> Vec<String> {
+        let names = Bundle::names(question.source_features).chain(Bundle::names(question.features));
+        tally::distinct(names.filter(|name| !self.knows(name)).map(str::to_owned))
     }
 
-    /// The answers, best first, with their probabilities. Those from training come before any
-    /// other.
-    pub(super) fn candidates(
-        &self,
-        question: &Question<'_>,
-        request: &Request,
-    ) -> Result<Vec<Candidate>> {
-        let &Question { task, source, known, features } = question;
-        if request.strict && !self.unknown_features(question).is_empty() {
-            return Ok(Vec::new());
+    fn ranked(&self, question: Question<'_>, options: &ApplyOptions) -> Result<Ranked> {
+        let mut ranked = Ranked::default();
+        for name in self.unknown_features(question) {
+            ranked.notes.push(format!("the feature {name} does not occur in the training data"));
         }
-        let seen = match task {
+        if ranked.notes.is_empty() || !options.strict {
+            ranked.alternatives = self.alternatives(question, options)?;
+        }
+        ranked.score = score(ranked.best());
+        Ok(ranked)
+    }
+
+    /// The answers, best first. Those from training come before any other.
+    fn alternatives(
+        &self,
+        question: Question<'_>,
+        options: &ApplyOptions,
+    ) -> Result<Vec<Alternative>> {
+        let Question { task, source, source_features, features } = question;
+        let mut seen = match task {
             Task::Inflect => self.memory.forms(source, None, features),
-            Task::Reinflect => self.memory.forms(source, Some(known), features),
+            Task::Reinflect => self.memory.forms(source, Some(source_features), features),
             Task::Analyse => self.memory.readings(source),
         };
-        let wants_more = request.best.is_some() || request.score || request.explain;
-        let guesses = if seen.len() == 1 && !wants_more {
-            Vec::new()
-        } else {
-            self.guesses(question, request)?
-        };
-        let mut guesses = Candidate::merged(guesses);
-        guesses.iter_mut().for_each(|guess| guess.weight *= MACHINE_WEIGHT);
-        let mut all = Vec::new();
-        for (text, count) in seen {
-            let same = guesses.iter().position(|guess| same_answer(&guess.text, &text, task));
-            let (weight, reason) = match same.map(|at| guesses.remove(at)) {
-                Some(guess) => (guess.weight, format!("seen in training; {}", guess.reason)),
-                None => {
-                    (0.0, "seen in training, as an exception to the general machine".to_owned())
-                }
-            };
-            all.push(Candidate { text, weight: weight + count as f64, reason });
+        let mut guesses = Vec::new();
+        if seen.len() != 1 || options.best.is_some() || options.score || options.explain {
+            guesses = candidate::merged(self.guesses(question, options)?);
         }
-        all.extend(guesses);
-        Ok(Candidate::merged(all))
+        guesses.iter_mut().for_each(|guess| guess.probability *= MACHINE_WEIGHT);
+        for answer in &mut seen {
+            let same = guesses.iter().position(|guess| same_answer(guess, answer));
+            let guess = same.map(|at| guesses.remove(at));
+            answer.probability += guess.as_ref().map_or(0.0, |guess| guess.probability);
+            if options.explain {
+                answer.reason = match guess {
+                    Some(guess) => format!("seen in training; {}", guess.reason),
+                    None => "seen in training, as an exception to the general machine".to_owned(),
+                };
+            }
+        }
+        seen.extend(guesses);
+        Ok(candidate::merged(seen))
     }
 
     /// What the machines answer.
-    fn guesses(&self, question: &Question<'_>, request: &Request) -> Result<Vec<Candidate>> {
-        let (&Question { task, source, .. }, explain) = (question, request.explain);
-        let [known, bundle] = [question.known, question.features].map(|text| {
-            // The trees know nothing of a new atom, and it would hide a known set of atoms from
-            // them.
-            let mut bundle = Bundle::parse(text);
-            bundle.items.retain(|item| item.is_role() || self.knows(item.name()));
-            bundle
-        });
-        let beam = if task == Task::Analyse { READINGS } else { FORMS };
-        let beam = match request.best {
-            Some(best) if best > beam.width => {
-                Beam { width: best, least: beam.least / best as f64 }
-            }
-            _ => beam,
-        };
-        Ok(match task {
-            Task::Inflect => self.lexical(task)?.inflect(source, &bundle, beam, explain),
-            Task::Analyse => self.lexical(task)?.analyse(source, beam, explain),
-            Task::Reinflect => {
-                let by_lemma = self
-                    .lexical
-                    .iter()
-                    .map(|it| it.reinflect(source, &known, &bundle, beam, explain));
+    fn guesses(&self, question: Question<'_>, options: &ApplyOptions) -> Result<Vec<Alternative>> {
+        let Question { task, source, .. } = question;
+        let known = self.familiar_bundle(question.source_features);
+        let bundle = self.familiar_bundle(question.features);
+        let mut beam = if task == Task::Analyse { READINGS } else { FORMS };
+        if let Some(best) = options.best.filter(|&best| best > beam.width) {
+            beam = Beam { width: best, least: beam.least / best as f64 };
+        }
+        let explain = options.explain;
+        match (task, &self.lexical) {
+            (Task::Inflect, Some(lexical)) => Ok(lexical.inflect(source, &bundle, beam, explain)),
+            (Task::Analyse, Some(lexical)) => Ok(lexical.analyse(source, beam, explain)),
+            (Task::Reinflect, lexical) => {
+                let by_lemma =
+                    lexical.iter().map(|it| it.reinflect(source, &known, &bundle, beam, explain));
                 let direct = self
                     .paired
                     .iter()
                     .map(|it| it.reinflect(source, &known, &bundle, beam, explain));
-                by_lemma.chain(direct).flat_map(Candidate::merged).collect()
+                Ok(by_lemma.chain(direct).flat_map(candidate::merged).collect())
             }
-        })
-    }
-
-    fn lexical(&self, task: Task) -> Result<&Lexical> {
-        self.lexical.as_ref().ok_or_else(|| {
-            Error::unsupported(format!(
-                "this model cannot {}, as its training data named no lemmas; use --task reinflect, or learn from a file with lemmas",
-                task.name()
-            ))
-        })
-    }
-}
-
-/// A reading as its lemma and its features.
-pub(super) fn split_reading(reading: &str) -> (&str, Bundle) {
-    let (lemma, features) = data::unread(reading).unwrap_or((reading, ""));
-    (lemma, Bundle::parse(features))
-}
-
-/// Whether two forms are the same text, or two readings have the same lemma and set of features.
-pub(super) fn same_answer(one: &str, other: &str, task: Task) -> bool {
-    if task != Task::Analyse {
-        return same_text(one, other);
-    }
-    let [one, other] = [one, other].map(split_reading);
-    same_text(one.0, other.0) && one.1.as_set() == other.1.as_set()
-}
-
-/// The log probability of the answer that the line gives, or else of the best one.
-fn score(candidates: &[Candidate], given: Option<&str>, task: Task) -> f64 {
-    let found =
-        candidates.iter().find(|it| given.is_none_or(|given| same_answer(&it.text, given, task)));
-    libm::log(found.map_or(0.0, |it| it.weight).clamp(LEAST_PROBABILITY, 1.0))
-}
-
-/// The best answer, or the best few with a probability after each.
-fn listing(candidates: &[Candidate], best: Option<usize>) -> String {
-    let text =
-        |it: &Candidate| if it.text.is_empty() { EMPTY_WORD.to_owned() } else { it.text.clone() };
-    match (candidates.first(), best) {
-        (None, _) => NO_OUTPUT.to_owned(),
-        (Some(first), None) => text(first),
-        (_, Some(best)) => {
-            let entries =
-                candidates.iter().take(best).map(|it| format!("{}\t{:.3}", text(it), it.weight));
-            entries.collect::<Vec<_>>().join("\t")
+            (_, None) => Err(Error::unsupported(message!(
+                "this model cannot " (task.name()) ", as its training data named no lemmas; use "
+                [task = "reinflect"] ", or learn from a file with lemmas"
+            ))),
         }
     }
+
+    /// A bundle without its new atoms, which would hide a known set of atoms from the trees.
+    fn familiar_bundle(&self, features: &str) -> Bundle {
+        let mut bundle = Bundle::parse(features);
+        bundle.items.retain(|item| item.is_role() || self.knows(item.name()));
+        bundle
+    }
+}
+
+fn feature_set(answer: &Alternative) -> Vec<super::forest::Digest> {
+    answer.features.as_ref().map_or_else(Vec::new, |features| Bundle::parse(features).as_set())
+}
+
+/// Whether two answers are equivalent text with the same set of features.
+fn same_answer(one: &Alternative, other: &Alternative) -> bool {
+    same_text(&one.text, &other.text) && feature_set(one) == feature_set(other)
+}
+
+fn score(answer: Option<&Alternative>) -> f64 {
+    libm::log(answer.map_or(0.0, |answer| answer.probability).clamp(LEAST_PROBABILITY, 1.0))
 }

@@ -119,7 +119,7 @@ impl Model {
         let mut emit_word =
             |word: &[Symbol]| context.check().and_then(|()| emit(&self.names().input(word)));
         match role {
-            Role::Morph(_) => Err(Error::unsupported(
+            Role::Ranking(_) => Err(Error::unsupported(
                 "only an acceptor or a transducer can be sampled, and this is a morph model",
             )),
             Role::Mapping(_) if options.characteristic => self.characteristic_pairs(context, emit),

@@ -145,12 +145,7 @@ fn resemblance(one: &str, other: &str) -> f64 {
     shared.count() as f64 / texts[0].len().max(2).saturating_sub(1) as f64
 }
 
-/// A lemma and its features as one cell, with a space between them.
-pub fn reading(lemma: &str, features: &str) -> String {
-    format!("{lemma} {}", Bundle::tidy(features))
-}
-
-/// The lemma and the features in such a cell. Spaces inside brackets do not count.
+/// The lemma and the features in a cell that has both. Spaces inside brackets do not count.
 pub fn unread(reading: &str) -> Option<(&str, &str)> {
     let mut depth = 0;
     let (lemma, features) = reading.rsplit_once(|character| {
@@ -266,7 +261,7 @@ fn wrong_cells(wanted: &str, found: usize) -> Error {
     Error::data(format!("expected {wanted}, with tabs between them, but found {found}"))
 }
 
-fn checked(cells: [&str; 4]) -> Result<[&str; 4]> {
+pub fn checked(cells: [&str; 4]) -> Result<[&str; 4]> {
     let [source, source_features, features, form] = cells;
     if [source, form].iter().any(|text| text.chars().nth(MAX_LETTERS).is_some()) {
         let what = "characters in one lemma or form";

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Bundle, Layout, Record};
+use crate::answer::Alternative;
 use crate::morph::tally;
 use crate::text::normalize;
 
@@ -44,17 +45,17 @@ impl Memory {
     }
 
     /// The forms that training gave for a lemma, or for a form with its `known` features.
-    pub fn forms(&self, source: &str, known: Option<&str>, features: &str) -> Vec<(String, u64)> {
+    pub fn forms(&self, source: &str, known: Option<&str>, features: &str) -> Vec<Alternative> {
         let key = key(source, known, features);
         let first = self.rows.partition_point(|row| *row < key);
         let rows = self.rows[first..].iter().zip(&self.counts[first..]);
         let forms = rows.map_while(|(row, &count)| Some((row.strip_prefix(&key)?, count)));
         let forms = forms.filter(|(form, _)| !form.contains('\t'));
-        forms.map(|(form, count)| (form.to_owned(), count)).collect()
+        forms.map(|(form, count)| weighted(form, None, count)).collect()
     }
 
-    /// The readings that training gave for a form, each as its lemma, a space and its features.
-    pub fn readings(&self, form: &str) -> Vec<(String, u64)> {
+    /// The readings that training gave for a form.
+    pub fn readings(&self, form: &str) -> Vec<Alternative> {
         let by_form = self.by_form.get_or_init(|| {
             let mut by_form = FxHashMap::<String, Vec<usize>>::default();
             for (at, row) in self.rows.iter().enumerate() {
@@ -66,7 +67,7 @@ impl Memory {
         });
         let reading = |&at: &usize| {
             let [lemma, features, _] = with_lemma(&self.rows[at])?;
-            Some((super::reading(lemma, features), self.counts[at]))
+            Some(weighted(lemma, Some(Bundle::tidy(features)), self.counts[at]))
         };
         by_form.get(&*normalize(form)).into_iter().flatten().filter_map(reading).collect()
     }
@@ -79,6 +80,10 @@ impl Memory {
             && !self.counts.contains(&0);
         if sound { Ok(()) } else { Err("its training rows are malformed or unsorted".to_owned()) }
     }
+}
+
+fn weighted(text: &str, features: Option<String>, count: u64) -> Alternative {
+    Alternative { probability: count as f64, ..Alternative::new(text, features) }
 }
 
 fn key(source: &str, known: Option<&str>, features: &str) -> String {

@@ -7,6 +7,6 @@ mod script;
 mod vowels;
 
 pub use bundle::{Bundle, Item};
-pub use layout::{Layout, Record, query, read, reading, recognises, unread};
+pub use layout::{Layout, Record, checked, query, read, recognises, unread};
 pub use memory::Memory;
 pub use script::{Letter, SPACE, Script, Sound};

@@ -11,10 +11,15 @@ use residuo::{Context, Model};
 use serde_json::{Value, json};
 
 use crate::data::answers;
-use crate::released::fixtures;
+use crate::released::{Fixture, fixtures};
 
-/// How many damaged copies of each model are tried.
-const ROUNDS: usize = 150;
+/// How many of a model's inputs each damaged copy is asked.
+const INPUTS: usize = 16;
+
+/// How many damaged copies of a model are tried. Large ones are slow to open and to run.
+fn rounds(fixture: &Fixture) -> usize {
+    if fixture.model.len() < 50_000 { 150 } else { 15 }
+}
 
 /// Changes one value somewhere inside `value`.
 fn damage(value: &mut Value, random: &mut Rng) {
@@ -68,7 +73,9 @@ fn a_model_with_a_changed_value_is_refused_or_works() {
     let (mut random, mut refused, mut opened) = (Rng::with_seed(5), 0, 0);
     for fixture in fixtures() {
         let whole: Value = serde_json::from_str(&fixture.model).unwrap();
-        for _ in 0..ROUNDS {
+        let inputs = fixture.inputs();
+        let inputs: Vec<&str> = inputs.iter().take(INPUTS).map(String::as_str).collect();
+        for _ in 0..rounds(&fixture) {
             let mut file = whole.clone();
             damage(
                 if random.u8(..4) > 0 { &mut file["machine"]["body"] } else { &mut file },
@@ -77,8 +84,7 @@ fn a_model_with_a_changed_value_is_refused_or_works() {
             let text = file.to_string();
             match model_file::read(text.as_bytes(), "damaged.json") {
                 Ok(model) => {
-                    let survived =
-                        catch_unwind(AssertUnwindSafe(|| exercise(&model, &fixture.inputs())));
+                    let survived = catch_unwind(AssertUnwindSafe(|| exercise(&model, &inputs)));
                     assert!(survived.is_ok(), "{text}");
                     opened += 1;
                 }
@@ -88,7 +94,7 @@ fn a_model_with_a_changed_value_is_refused_or_works() {
             }
         }
     }
-    assert_eq!(refused + opened, ROUNDS * fixtures().len());
+    assert_eq!(refused + opened, fixtures().iter().map(rounds).sum::<usize>());
     assert!(refused > 0 && opened > 0);
 }
 

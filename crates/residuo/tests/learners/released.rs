@@ -1,63 +1,107 @@
 //! Models saved in each released format version still open, and give the answers that they gave.
 //!
-//! The files under `fixtures/` are never made again. Beside each model is a table of inputs with
-//! their answers in the last column.
+//! The files under `fixtures/` are never made again. Beside each model, `NAME.json` or
+//! `NAME.json.gz`, are tables of what it answered:
+//!
+//! - `NAME.tsv` has inputs, with their answers under the default options in the last column.
+//! - `NAME.LABEL.tsv` starts with a line of other options, as JSON. Its answers may hold tabs, so a
+//!   column of `→` parts them from the inputs.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 
+use flate2::read::GzDecoder;
 use residuo::io::model_file;
+use residuo::model::ApplyOptions;
 
 use crate::data::answers;
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/learners/fixtures/version-1");
 
 pub struct Fixture {
     pub name: String,
     pub model: String,
-    table: String,
 }
 
 impl Fixture {
-    fn rows(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.table.lines().map(|row| row.rsplit_once('\t').unwrap())
-    }
-
-    pub fn inputs(&self) -> Vec<&str> {
-        self.rows().map(|(input, _)| input).collect()
+    /// The inputs that it answered under the default options.
+    pub fn inputs(&self) -> Vec<String> {
+        Table::read(&format!("{}.tsv", self.name)).inputs
     }
 }
 
+/// What a model answered under some options.
+#[derive(Default)]
+struct Table {
+    options: ApplyOptions,
+    inputs: Vec<String>,
+    answers: Vec<String>,
+}
+
+impl Table {
+    fn read(file: &str) -> Self {
+        let text = read(file);
+        let mut lines = text.lines();
+        let mut table = Self::default();
+        let mut separator = "\t";
+        let has_label = file.matches('.').count() > 1;
+        if has_label {
+            table.options = serde_json::from_str(lines.next().unwrap()).unwrap();
+            separator = "\t→\t";
+        }
+        for line in lines {
+            let (input, answer) = line.rsplit_once(separator).unwrap();
+            table.inputs.push(input.to_owned());
+            table.answers.push(answer.to_owned());
+        }
+        table
+    }
+}
+
+fn files() -> BTreeSet<String> {
+    let entries = fs::read_dir(FOLDER).unwrap();
+    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+fn read(file: &str) -> String {
+    let source = File::open(Path::new(FOLDER).join(file)).unwrap();
+    if file.ends_with(".gz") {
+        io::read_to_string(GzDecoder::new(source)).unwrap()
+    } else {
+        io::read_to_string(source).unwrap()
+    }
+}
+
+fn model_name(file: &str) -> &str {
+    file.split_once('.').unwrap().0
+}
+
 pub fn fixtures() -> Vec<Fixture> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/learners/fixtures/version-1");
-    let paths: BTreeSet<_> = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path().with_extension(""))
-        .collect();
-    let read = |path: &Path, extension| fs::read_to_string(path.with_extension(extension)).unwrap();
-    paths
-        .iter()
-        .map(|path| Fixture {
-            name: path.display().to_string(),
-            model: read(path, "json"),
-            table: read(path, "tsv"),
-        })
-        .collect()
+    let models = files().into_iter().filter(|file| !file.ends_with(".tsv"));
+    models.map(|file| Fixture { name: model_name(&file).to_owned(), model: read(&file) }).collect()
 }
 
 #[test]
 fn released_models_of_every_kind_give_their_old_answers() {
+    let mut tables = files();
+    tables.retain(|file| file.ends_with(".tsv"));
     let mut kinds = BTreeSet::new();
     for fixture in fixtures() {
         let model = model_file::read(fixture.model.as_bytes(), &fixture.name).unwrap();
-        let wanted: Vec<&str> = fixture.rows().map(|(_, answer)| answer).collect();
-        assert_eq!(
-            answers(&model, &fixture.inputs(), &Default::default()).unwrap(),
-            wanted,
-            "{}",
-            fixture.name
-        );
+        for file in tables.extract_if(.., |file| model_name(file) == fixture.name) {
+            let table = Table::read(&file);
+            let inputs: Vec<&str> = table.inputs.iter().map(String::as_str).collect();
+            let given = answers(&model, &inputs, &table.options).unwrap();
+            assert_eq!(given.len(), inputs.len(), "{file}");
+            for (row, input) in inputs.iter().enumerate() {
+                assert_eq!(given[row], table.answers[row], "{file}: {input}");
+            }
+        }
         kinds.insert(model.machine().kind());
     }
+    assert!(tables.is_empty(), "{tables:?} have no model");
     let all = [
         "automaton",
         "cascade",

@@ -80,7 +80,6 @@ pub mod text;
 
 mod stats;
 
-#[doc(hidden)]
 pub mod align;
 pub mod corpus;
 pub mod segments;

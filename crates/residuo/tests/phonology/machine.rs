@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use residuo::Context;
 use residuo::machine::rules::{
-    Case, Change, Class, Condition, Effect, Inventory, Place, Reach, Rule, Rules, Side, Sign, Spec,
-    Sweep, Tier,
+    Case, Change, Class, Condition, Effect, Inventory, Place, Reach, Rule, Rules, Side, Sweep, Tier,
 };
 use residuo::machine::{Kind, Mapping, ShowOptions};
+use residuo::segments::{Sign, Spec};
 use residuo::symbol::{Alphabet, Symbol};
 use residuo::text::{Names, Spelling};
 use residuo::transducer::Support;
@@ -29,7 +29,10 @@ fn word(random: &mut Rng, lengths: std::ops::Range<usize>, symbols: usize) -> Ve
 }
 
 fn spec(random: &mut Rng, signs: usize) -> Spec {
-    Spec(random.usize(..2), [Sign::Plus, Sign::Minus, Sign::Either][random.usize(..signs)])
+    Spec {
+        feature: random.usize(..2),
+        sign: [Sign::Plus, Sign::Minus, Sign::Either][random.usize(..signs)],
+    }
 }
 
 fn class(random: &mut Rng) -> Class {
@@ -87,7 +90,7 @@ mod plain {
 
     fn has(class: &Class, found: Option<Symbol>) -> bool {
         let Some(symbol) = found else { return class.edge };
-        let meets = |&Spec(feature, sign): &Spec| {
+        let meets = |&Spec { feature, sign }: &Spec| {
             value(symbol, feature).is_some_and(|own| own == sign || sign == Sign::Either)
         };
         let natural = class.features.as_ref().is_some_and(|specs| specs.iter().all(meets));
@@ -98,8 +101,8 @@ mod plain {
 
     fn shifted(symbol: Symbol, specs: &[Spec]) -> Option<Vec<Symbol>> {
         let wanted = |feature| {
-            let given = specs.iter().find(|spec| spec.0 == feature);
-            given.map(|spec| spec.1).or(value(symbol, feature))
+            let given = specs.iter().find(|spec| spec.feature == feature);
+            given.map(|spec| spec.sign).or(value(symbol, feature))
         };
         let fits = |&other: &Symbol| (0..2).all(|feature| value(other, feature) == wanted(feature));
         let other =
@@ -140,7 +143,7 @@ mod plain {
             Effect::Agree { targets, features, opposite } => {
                 let spec = |&feature: &usize| {
                     let plus = (value(trigger?, feature)? == Sign::Plus) != *opposite;
-                    Some(Spec(feature, if plus { Sign::Plus } else { Sign::Minus }))
+                    Some(Spec { feature, sign: if plus { Sign::Plus } else { Sign::Minus } })
                 };
                 &vec![Change::Shift(
                     targets.clone(),

@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use residuo::align::{Edit, Ruler, align, distance};
+use residuo::align::{Alignment, Myers, distance};
 
 use crate::random::random_word;
 
@@ -15,13 +15,10 @@ fn plain_distance<T: PartialEq>(one: &[T], other: &[T]) -> usize {
 }
 
 fn assert_is_an_alignment<T: PartialEq>(input: &[T], output: &[T]) {
-    let (mut read, mut written) = (0, 0);
-    for edit in align(input, output) {
-        assert!(edit != Edit::Keep || input[read] == output[written]);
-        read += usize::from(edit != Edit::Insert);
-        written += usize::from(edit != Edit::Delete);
-    }
-    assert_eq!((read, written), (input.len(), output.len()));
+    let alignment = Alignment::new(input, output);
+    assert!(alignment.runs().all(|run| run.is_kept == (run.input == run.output)));
+    assert!(alignment.runs().flat_map(|run| run.input).eq(input));
+    assert!(alignment.runs().flat_map(|run| run.output).eq(output));
 }
 
 #[test]
@@ -45,12 +42,12 @@ fn sequences_past_the_bound_are_still_aligned() {
 
 #[test]
 fn the_bit_parallel_distance_agrees_with_the_table() {
-    let (mut random, mut ruler) = (Rng::with_seed(2), Ruler::default());
+    let (mut random, mut myers) = (Rng::with_seed(2), Myers::default());
     for longest in [3, 64].into_iter().cycle().take(2000) {
         let [word, short] =
             [2 * longest, longest].map(|longest| random_word(&mut random, 3, longest));
         assert_eq!(
-            ruler.distance(&word, &short, |symbol| symbol.0 as u8),
+            myers.distance(&word, &short, |symbol| symbol.0 as u8),
             plain_distance(&word, &short)
         );
     }

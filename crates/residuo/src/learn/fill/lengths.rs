@@ -14,7 +14,7 @@ use super::labelling::copy_of;
 use super::sample::{Example, Problem};
 use crate::Result;
 use crate::acceptor::Budget;
-use crate::align::{Edit, align};
+use crate::align::{Alignment, Edit};
 use crate::learn::structure::EDGE;
 use crate::symbol::Symbol;
 
@@ -64,16 +64,18 @@ impl Example<'_> {
 fn add_aligned_blocks<'a>(example: &'a Example<'a>, equations: &mut Equations<'a>) {
     let mut add = |block, gain| *equations.entry((block, gain)).or_default() += 1;
     add(&example.path[..1], 0);
-    let (mut start, mut end, mut gain) = (1, 1, 0);
-    // A last kept item stands for the end of the word.
-    for edit in align(example.input, example.output).into_iter().chain([Edit::Keep]) {
-        end += usize::from(edit != Edit::Insert);
-        gain += i64::from(edit == Edit::Insert) - i64::from(edit == Edit::Delete);
-        if edit == Edit::Keep {
-            add(&example.path[start..end], gain);
-            (start, gain) = (end, 0);
-        }
+    let mut start = 1;
+    let mut gained = 0;
+    let alignment = Alignment::new(example.input, example.output);
+    for step in alignment.steps().filter(|step| step.edit == Edit::Keep) {
+        // A path starts with the edge, so this symbol is read by the transition at `read + 1`.
+        let end = step.read + 2;
+        let gain = step.written as i64 - step.read as i64;
+        add(&example.path[start..end], gain - gained);
+        start = end;
+        gained = gain;
     }
+    add(&example.path[start..], example.gain() - gained);
 }
 
 /// Transitions whose lengths change together. Moves on a whole symbol are tried first.

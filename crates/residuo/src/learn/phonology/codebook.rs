@@ -11,7 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::groups;
 use super::sample::{Lettering, Sample};
 use super::set::{EDGE, Gains, LETTERS, Letter, OTHER, Set};
-use crate::machine::rules::{Class, Segments, Sign, Spec};
+use crate::machine::rules::{Class, Segments};
+use crate::segments::{Sign, Spec};
 
 /// The most features in one natural class.
 const MAX_SPECS: usize = 3;
@@ -101,7 +102,9 @@ impl<'a> Codebook<'a> {
     fn add_natural_classes(&mut self) {
         let features = 0..self.segments.feature_count();
         let signs = [Sign::Plus, Sign::Minus, Sign::Either];
-        let specs = signs.iter().flat_map(|&sign| features.clone().map(move |at| Spec(at, sign)));
+        let specs = signs
+            .iter()
+            .flat_map(|&sign| features.clone().map(move |at| Spec { feature: at, sign }));
         let values: Vec<(Spec, Set)> = specs.map(|spec| (spec, self.having(spec))).collect();
         let mut known: FxHashSet<Set> = [self.all].into_iter().collect();
         // Everything, at position 1, is the class with no features; each class is narrowed in turn.
@@ -109,12 +112,13 @@ impl<'a> Codebook<'a> {
         while next < self.bases.len().min(MAX_BASES) && self.bases[next].specs.len() < MAX_SPECS {
             for &(spec, members) in &values {
                 let set = self.bases[next].set & members;
-                let allowed = (next == 1 || spec.1 != Sign::Either) && self.bases.len() < MAX_BASES;
+                let allowed =
+                    (next == 1 || spec.sign != Sign::Either) && self.bases.len() < MAX_BASES;
                 if allowed && set.len() > 1 && known.insert(set) {
                     let mut specs = [&self.bases[next].specs[..], &[spec]].concat();
                     specs.sort_unstable();
                     let breadth = BREADTH_BITS * libm::log2f(set.len() as f32 / 2.0);
-                    let unusual = if specs.iter().any(|spec| spec.1 == Sign::Either) {
+                    let unusual = if specs.iter().any(|spec| spec.sign == Sign::Either) {
                         EITHER_BITS
                     } else {
                         0.0
@@ -227,7 +231,7 @@ impl<'a> Codebook<'a> {
         let (source, result) = (self.lettering.symbol(from)?, self.lettering.symbol(to)?);
         let changed = |feature| {
             let sign = self.segments.sign(result, feature)?;
-            (self.segments.sign(source, feature) != Some(sign)).then_some(Spec(feature, sign))
+            (self.segments.sign(source, feature) != Some(sign)).then_some(Spec { feature, sign })
         };
         let values: Vec<Spec> = (0..self.segments.feature_count()).filter_map(changed).collect();
         let few = (1..=MAX_SPECS).contains(&values.len());

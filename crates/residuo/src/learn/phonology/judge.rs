@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::codebook::Codebook;
 use super::sample::{Sample, letter};
-use crate::align::Ruler;
+use crate::align::Myers;
 use crate::symbol::{Symbol, common_prefix};
 
 /// The cost of saying that a word is wrong.
@@ -18,7 +18,7 @@ pub struct Judge<'a> {
     /// A whole number, so that sums of misfits are exact.
     letter_bits: f32,
     work: Cell<u64>,
-    ruler: RefCell<Ruler>,
+    myers: RefCell<Myers>,
 }
 
 impl<'a> Judge<'a> {
@@ -28,7 +28,7 @@ impl<'a> Judge<'a> {
             sample,
             letter_bits: book.letter_bits.round(),
             work: Cell::new(0),
-            ruler: RefCell::default(),
+            myers: RefCell::default(),
         }
     }
 
@@ -57,7 +57,7 @@ impl<'a> Judge<'a> {
         let ends = output.iter().rev().zip(wanted.iter().rev());
         let end = ends.take_while(|(one, other)| one == other).count();
         let (output, wanted) = (&output[..output.len() - end], &wanted[..wanted.len() - end]);
-        let edits = self.ruler.borrow_mut().distance(output, wanted, letter);
+        let edits = self.myers.borrow_mut().distance(output, wanted, letter);
         // A word that is far off is spelt out instead, so coming a little nearer by chance gains nothing.
         self.error_bits(edits).min(self.error_bits(1) + self.letter_bits * length as f32)
     }

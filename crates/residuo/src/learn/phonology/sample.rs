@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::set::{LETTERS, Letter, OTHER, Set};
-use crate::align::{Edit, align};
+use crate::align::{Alignment, Edit, Step};
 use crate::corpus::{Pairs, WordList};
 use crate::symbol::Symbol;
 
@@ -133,11 +133,14 @@ fn pieces<'a>(
 ) -> Vec<(&'a [Symbol], &'a [Symbol])> {
     let mut pieces = Vec::new();
     while input.len().max(output.len()) + usize::from(!pieces.is_empty()) > LONGEST {
-        let edits = align(&input[..input.len().min(LONGEST)], &output[..output.len().min(LONGEST)]);
-        let calm = |&end: &usize| edits[end - 2..end + 2].iter().all(|&edit| edit == Edit::Keep);
-        let end = (PIECE / 2..=PIECE).rfind(calm).unwrap_or(PIECE);
-        let count = |skipped| edits[..end].iter().filter(|&&edit| edit != skipped).count();
-        let (read, written) = (count(Edit::Insert), count(Edit::Delete));
+        let alignment = Alignment::new(
+            &input[..input.len().min(LONGEST)],
+            &output[..output.len().min(LONGEST)],
+        );
+        let steps: Vec<Step> = alignment.steps().collect();
+        let is_calm =
+            |&end: &usize| steps[end - 2..end + 2].iter().all(|step| step.edit == Edit::Keep);
+        let Step { read, written, .. } = steps[(PIECE / 2..=PIECE).rfind(is_calm).unwrap_or(PIECE)];
         pieces.push((&input[..read], &output[..written]));
         (input, output) = (&input[read..], &output[written..]);
     }
@@ -147,14 +150,8 @@ fn pieces<'a>(
 
 fn changed_symbols(input: &[Symbol], output: &[Symbol], mut visit: impl FnMut(Symbol)) {
     for (input, output) in pieces(input, output) {
-        let edits = align(input, output);
-        let (mut input, mut output) = (input.iter(), output.iter());
-        for edit in edits {
-            let read = if edit == Edit::Insert { None } else { input.next() };
-            let written = if edit == Edit::Delete { None } else { output.next() };
-            if edit != Edit::Keep {
-                read.into_iter().chain(written).copied().for_each(&mut visit);
-            }
+        for run in Alignment::new(input, output).runs().filter(|run| !run.is_kept) {
+            run.input.iter().chain(run.output).copied().for_each(&mut visit);
         }
     }
 }

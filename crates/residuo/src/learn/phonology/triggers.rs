@@ -8,7 +8,8 @@ use super::set::{EDGE, Gains, LETTERS, Letter, Set};
 use super::sites::{Layout, Site};
 use super::slot::{Spot, Trial};
 use super::tiers::{Trails, better};
-use crate::machine::rules::{Place, Reach, Side, Sign, Spec, Sweep};
+use crate::machine::rules::{Place, Reach, Side, Sweep};
+use crate::segments::{Sign, Spec};
 
 /// The most branches that are made by joining rules.
 pub const MAX_BRANCHES: usize = 8;
@@ -36,8 +37,8 @@ pub fn agreements(lead: &Draft, book: &Codebook<'_>) -> Vec<Draft> {
     let mut drafts = Vec::new();
     let branch = &lead.branches[0];
     for values in book.shifts(&branch.swaps).into_iter().take(2) {
-        let features: Vec<usize> = values.iter().map(|spec| spec.0).collect();
-        let unspecified = book.all - book.having(Spec(features[0], Sign::Either));
+        let features: Vec<usize> = values.iter().map(|spec| spec.feature).collect();
+        let unspecified = book.all - book.having(Spec { feature: features[0], sign: Sign::Either });
         let two_way = (lead.targets() & unspecified).is_empty();
         let targets = if two_way { lead.targets() | lead.results() } else { lead.targets() };
         for tests in with_each_trigger(lead) {
@@ -99,7 +100,7 @@ pub fn seeds(outcomes: &[Swap], book: &Codebook<'_>) -> Vec<Draft> {
 /// Agreement and disagreement in the features by which the commonest of these swaps differs.
 fn agreements_for(swaps: &[Swap], book: &Codebook<'_>) -> Vec<Agreement> {
     let values = book.shifts(swaps).into_iter().next();
-    let features = values.map(|values| values.iter().map(|spec| spec.0).collect::<Vec<_>>());
+    let features = values.map(|values| values.iter().map(|spec| spec.feature).collect::<Vec<_>>());
     let both = |features: Vec<usize>| {
         [false, true].map(|opposite| Agreement::Features { features: features.clone(), opposite })
     };

@@ -10,7 +10,7 @@ use super::draft::Swap;
 use super::sample::{letter, spelt};
 use super::set::{GAP, OTHER};
 use super::slot::Trial;
-use crate::align::{Edit, align};
+use crate::align::Alignment;
 use crate::machine::rules::Output;
 use crate::symbol::Symbol;
 
@@ -59,26 +59,21 @@ fn count(trial: &Trial<'_>, swaps: impl Fn(usize, &[Symbol], &[Symbol]) -> Vec<S
     wishes
 }
 
-fn suggested(mut from: &[Symbol], mut to: &[Symbol], lengthen: bool) -> Vec<Swap> {
+fn suggested(from: &[Symbol], to: &[Symbol], lengthen: bool) -> Vec<Swap> {
     let (mut swaps, mut previous) = (Vec::new(), None);
     if from == to {
         return swaps;
     }
-    for run in align(from, to).chunk_by(|one, other| (*one == Edit::Keep) == (*other == Edit::Keep))
-    {
-        let count = |skipped| run.iter().filter(|&&edit| edit != skipped).count();
-        let (read, written);
-        (read, from) = from.split_at(count(Edit::Insert));
-        (written, to) = to.split_at(count(Edit::Delete));
-        if run[0] != Edit::Keep {
-            suggest_for_run(read, written, &mut swaps);
+    for run in Alignment::new(from, to).runs() {
+        if !run.is_kept {
+            suggest_for_run(run.input, run.output, &mut swaps);
         }
-        if let (Some(before), []) = (previous, read)
-            && (lengthen || written == [before])
+        if let (Some(before), []) = (previous, run.input)
+            && (lengthen || run.output == [before])
         {
-            swaps.push((letter(before), [before].iter().chain(written).copied().collect()));
+            swaps.push((letter(before), [before].iter().chain(run.output).copied().collect()));
         }
-        previous = read.last().copied();
+        previous = run.input.last().copied();
     }
     swaps
 }

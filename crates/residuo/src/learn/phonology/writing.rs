@@ -5,8 +5,9 @@ use super::draft::{Agreement, Branch, Draft, Swap, Test, shifted};
 use super::sample::letter;
 use super::set::{EDGE, GAP, Letter, OTHER, Set};
 use crate::machine::rules::{
-    Case, Change, Class, Condition, Effect, Place, Reach, Rule, Spec, Sweep, Tier, agreement_values,
+    Case, Change, Class, Condition, Effect, Place, Reach, Rule, Sweep, Tier, agreement_values,
 };
+use crate::segments::Spec;
 
 /// The cost of having one more rule.
 const RULE_BITS: f32 = 6.0;

@@ -4,8 +4,9 @@ use fixedbitset::FixedBitSet;
 
 use super::{
     Change, Class, Condition, Effect, Output, Pass, Place, Probe, Reach, Rule, Segments, Side,
-    Spec, Tier, Verdict, agreement_values,
+    Tier, Verdict, agreement_values,
 };
+use crate::segments::Spec;
 use crate::symbol::Symbol;
 
 type Changes = Vec<(Option<Symbol>, Output)>;

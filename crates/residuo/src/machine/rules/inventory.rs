@@ -4,9 +4,9 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Class, Sign, Spec};
+use super::Class;
 use crate::align::distance;
-use crate::segments::{FeatureTable, Value};
+use crate::segments::{FeatureTable, Sign, Spec, Value};
 use crate::symbol::{Alphabet, Symbol};
 
 /// The features of a model's symbols, as saved.
@@ -27,12 +27,7 @@ impl Inventory {
     /// The inventory of `alphabet`, with the features that `table` gives its symbols.
     pub fn new(alphabet: &Alphabet, attested: Vec<Symbol>, table: Option<&FeatureTable>) -> Self {
         let Some(table) = table else { return Self { attested, ..Self::default() } };
-        let sign = |value: &Value| match value {
-            Value::Plus => '+',
-            Value::Minus => '-',
-            Value::Unspecified => '0',
-        };
-        let row = |name| table.values(name).unwrap_or_default().iter().map(sign).collect();
+        let row = |name| table.values(name).unwrap_or_default().iter().map(Value::as_ref).collect();
         let values = alphabet.names().map(row).collect();
         Self { attested, features: table.features.clone(), values }
     }
@@ -99,7 +94,7 @@ impl<'a> Segments<'a> {
     }
 
     /// Whether a symbol has a value.
-    pub fn has(&self, symbol: Symbol, Spec(feature, wanted): Spec) -> bool {
+    pub fn has(&self, symbol: Symbol, Spec { feature, sign: wanted }: Spec) -> bool {
         self.sign(symbol, feature).is_some_and(|sign| sign == wanted || wanted == Sign::Either)
     }
 
@@ -122,7 +117,7 @@ impl<'a> Segments<'a> {
             return Some(symbol);
         }
         let mut row = self.row(symbol).to_vec();
-        for &Spec(feature, sign) in values {
+        for &Spec { feature, sign } in values {
             *row.get_mut(feature)? = if sign == Sign::Plus { b'+' } else { b'-' };
         }
         let letters = |symbol| self.alphabet.name(symbol).chars().collect::<Vec<_>>();
@@ -150,7 +145,11 @@ impl<'a> Segments<'a> {
 pub fn agreement_values(features: &[usize], opposite: bool) -> Vec<Vec<Spec>> {
     let values = |case: usize| {
         let sign = |bit| if (case >> bit & 1 == 1) != opposite { Sign::Plus } else { Sign::Minus };
-        features.iter().zip(0usize..).map(|(&feature, bit)| Spec(feature, sign(bit))).collect()
+        features
+            .iter()
+            .zip(0usize..)
+            .map(|(&feature, bit)| Spec { feature, sign: sign(bit) })
+            .collect()
     };
     (0..1 << features.len()).map(values).collect()
 }

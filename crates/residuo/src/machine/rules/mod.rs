@@ -20,7 +20,7 @@ pub(crate) use pass::{Output, Pass, Probe, Scratch, Verdict};
 pub(crate) use rewriter::Deriver;
 pub use rule::{
     Case, Change, Class, Condition, Effect, MAX_AGREEING, MAX_CASES, MAX_STEP, Place, Reach, Rule,
-    Side, Sign, Spec, Sweep, Tier,
+    Side, Sweep, Tier,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;

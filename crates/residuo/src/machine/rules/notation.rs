@@ -1,9 +1,8 @@
 //! Rules as a phonologist writes them: `[-son] → [-voi] / _ #`.
 
-use super::{
-    Case, Change, Class, Condition, Effect, Place, Reach, Rule, Side, Sign, Spec, Sweep, Tier,
-};
+use super::{Case, Change, Class, Condition, Effect, Place, Reach, Rule, Side, Sweep, Tier};
 use crate::report::listed;
+use crate::segments::{Sign, Spec};
 use crate::symbol::{Symbol, distinct};
 use crate::text::Names;
 
@@ -232,7 +231,7 @@ impl Notation<'_> {
     }
 
     fn specs(&self, specs: &[Spec]) -> Vec<String> {
-        let spec = |&Spec(column, sign): &Spec| {
+        let spec = |&Spec { feature: column, sign }: &Spec| {
             let sign = match sign {
                 Sign::Plus => '+',
                 Sign::Minus => '-',

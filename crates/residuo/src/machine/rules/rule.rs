@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::segments::Spec;
 use crate::symbol::Symbol;
 
 /// The farthest that a local condition may look.
@@ -158,24 +159,6 @@ pub struct Class {
     pub edge: bool,
 }
 
-/// A column of the feature table with a value, such as `-voice`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Spec(pub usize, pub Sign);
-
-/// The value that a [`Spec`] asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Sign {
-    /// `+`
-    #[serde(rename = "+")]
-    Plus,
-    /// `-`
-    #[serde(rename = "-")]
-    Minus,
-    /// Either of them, as against no value.
-    #[serde(rename = "±")]
-    Either,
-}
-
 impl Side {
     /// The other side.
     pub fn opposite(self) -> Self {
@@ -244,7 +227,7 @@ impl Rule {
                 specs.extend(values);
             }
         }
-        let mut columns: Vec<usize> = specs.into_iter().map(|spec| spec.0).collect();
+        let mut columns: Vec<usize> = specs.into_iter().map(|spec| spec.feature).collect();
         if let Effect::Agree { features, .. } = &self.effect {
             columns.extend(features);
         }

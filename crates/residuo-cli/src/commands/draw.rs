@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use residuo::Result;
 use residuo::io::draw::{DrawOptions, check_name, draw};
+use residuo::{Result, Setting};
 
 use super::OneModel;
 use crate::console::Console;
@@ -28,8 +28,9 @@ impl Draw {
         let picture = draw(&self.model.open(console)?, &self.options, &console.context)?;
         console.deliver(&picture.svg, output)?;
         if !picture.is_whole {
-            console
-                .note("note: there is no room for everything; the picture says what it leaves out");
+            let why = "note: there is no room for everything; the picture says what it leaves out";
+            let advice = picture.advice.map(|advice| advice.spelled(Setting::as_flag));
+            console.note(&advice.map_or(why.to_owned(), |advice| format!("{why}; {advice}")));
         }
         Ok(())
     }

@@ -5,7 +5,9 @@ pub mod export;
 pub mod features;
 pub mod import;
 pub mod model_file;
+#[cfg(feature = "files")]
 mod output;
 pub mod table;
 
+#[cfg(feature = "files")]
 pub use output::write_file;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::transducer::explain;
+use super::transducer::{explain, tabulate};
 use super::{Exceptions, Kind, Mapping, Rewriter, ShowOptions, Size};
 use crate::corpus::PrefixTree;
 use crate::report::counted;
@@ -31,31 +31,31 @@ pub struct Part {
 
 impl Part {
     /// The same part with each symbol replaced by its entry in `renaming`, which keeps their order.
-    pub fn renamed(mut self, renaming: &[Symbol]) -> Self {
+    pub(crate) fn renamed(mut self, renaming: &[Symbol]) -> Self {
         self.exceptions.inputs.rename(renaming);
         self.exceptions.outputs.rename(renaming);
         Self { stages: self.stages.iter().map(|stage| stage.renamed(renaming)).collect(), ..self }
     }
 
     /// `before`, followed by this part.
-    pub fn after(&self, before: Relation, context: &Context) -> Result<Relation> {
-        let through_stages = |start| {
-            self.stages
-                .iter()
-                .try_fold(start, |relation: Relation, stage| relation.then(stage, context))
-        };
-        if self.exceptions.is_empty() {
-            return through_stages(before);
+    pub(crate) fn after(&self, mut before: Relation, context: &Context) -> Result<Relation> {
+        let mut bypass = Relation::default();
+        if !self.exceptions.is_empty() {
+            let (listed, unlisted) = self.split_by_exceptions();
+            bypass = before.then(&listed, context)?;
+            before = before.then(&unlisted, context)?;
         }
-        let (listed, unlisted) = self.split_by_exceptions();
-        Ok(through_stages(before.then(&unlisted, context)?)?.union(before.then(&listed, context)?))
+        for stage in &self.stages {
+            before = before.then(stage, context)?;
+        }
+        Ok(before.union(bypass))
     }
 
     /// A machine that rewrites just the exceptions, and one that copies just the other words.
     fn split_by_exceptions(&self) -> (Transducer, Transducer) {
         let tree = PrefixTree::new(&self.exceptions.inputs);
-        let (mut listed, mut unlisted) =
-            (Builder::new(Direction::LeftToRight), Builder::new(Direction::LeftToRight));
+        let mut listed = Builder::new(Direction::LeftToRight);
+        let mut unlisted = Builder::new(Direction::LeftToRight);
         let off_the_tree = StateId::new(tree.node_count());
         for node in StateId::all(tree.node_count()) {
             listed.add_state("");
@@ -66,10 +66,8 @@ impl Part {
                 listed.add_arc(node, symbol, &[], child, Support::Attested);
                 unlisted.add_arc(node, symbol, &[symbol], child, Support::Attested);
             }
-            match tree.word(node) {
-                Some(exception) => {
-                    listed.set_ending(node, &self.exceptions.outputs[exception], Support::Attested)
-                }
+            match tree.word(node).map(|exception| &self.exceptions.outputs[exception]) {
+                Some(output) => listed.set_ending(node, output, Support::Attested),
                 None => unlisted.set_ending(node, &[], Support::Attested),
             }
         }
@@ -109,38 +107,23 @@ impl Kind for Cascade {
 
     fn headline(&self, _: Names<'_>) -> String {
         let stages = counted(self.transducers().count(), "transducer");
-        match self.exception_count() {
-            0 => format!("a cascade of {stages}"),
-            count => {
-                format!("a cascade of {stages}, with {} among them", counted(count, "exception"))
-            }
-        }
+        let among = format!(", with {} among them", counted(self.exception_count(), "exception"));
+        format!("a cascade of {stages}{}", if self.exception_count() > 0 { &among } else { "" })
     }
 
-    fn describe(
-        &self,
-        names: Names<'_>,
-        options: &ShowOptions,
-        context: &Context,
-    ) -> Result<Report> {
-        let (mut report, mut number) = (Report::default(), 0);
-        for part in &self.parts {
-            if !part.exceptions.is_empty() {
-                let stages = counted(part.stages.len(), "stage");
-                report.say(
-                    "Listed",
-                    message!("these bypass the next {stages}:\n"(
-                        part.exceptions.listing(names, options.at_most(10))
-                    )),
-                );
+    fn describe(&self, names: Names<'_>, show: &ShowOptions, context: &Context) -> Result<Report> {
+        let mut report = Report::default();
+        let mut number = 0;
+        for Part { stages, exceptions } in &self.parts {
+            if !exceptions.is_empty() {
+                let bypassed = counted(stages.len(), "stage");
+                let listing = exceptions.listing(names, show.at_most(10));
+                report.say("Listed", message!("these bypass the next {bypassed}:\n"(listing)));
             }
-            for stage in &part.stages {
+            for stage in stages {
                 number += 1;
-                report.block(format!(
-                    "Stage {number}: {}\n{}",
-                    stage.headline(names),
-                    stage.describe(names, options, context)?
-                ));
+                report.block(format!("Stage {number}: {}", stage.headline(names)));
+                tabulate(stage, names, show, context, &mut report)?;
             }
         }
         report.fact("stages", number);
@@ -151,8 +134,8 @@ impl Kind for Cascade {
 
 impl Mapping for Cascade {
     fn rewriter(&self, alphabet: &Alphabet) -> Box<dyn Rewriter + '_> {
-        let compile = |part| (part, Part::compile(part, alphabet));
-        Box::new(Pipeline { parts: self.parts.iter().map(compile).collect(), previous: Vec::new() })
+        let stages = self.transducers().map(|stage| Compiled::new(stage, alphabet.len())).collect();
+        Box::new(Pipeline { parts: &self.parts, stages, previous: Vec::new() })
     }
 
     fn stages(&self, _: &Alphabet, _: &Context) -> Result<Vec<Transducer>> {
@@ -163,14 +146,10 @@ impl Mapping for Cascade {
     }
 }
 
-impl Part {
-    fn compile(&self, alphabet: &Alphabet) -> Vec<Compiled<'_>> {
-        self.stages.iter().map(|stage| Compiled::new(stage, alphabet.len())).collect()
-    }
-}
-
 struct Pipeline<'a> {
-    parts: Vec<(&'a Part, Vec<Compiled<'a>>)>,
+    parts: &'a [Part],
+    /// The stages of all the parts.
+    stages: Vec<Compiled<'a>>,
     previous: Vec<Symbol>,
 }
 
@@ -178,7 +157,9 @@ impl Rewriter for Pipeline<'_> {
     fn rewrite(&mut self, input: &[Symbol], output: &mut Vec<Symbol>) -> Option<Support> {
         input.clone_into(output);
         let mut support = Support::Attested;
-        for (part, stages) in &mut self.parts {
+        let mut left = &mut self.stages[..];
+        for part in self.parts {
+            let stages = left.split_off_mut(..part.stages.len())?;
             if let Some(listed) = part.exception(output) {
                 listed.clone_into(output);
                 continue;
@@ -192,8 +173,9 @@ impl Rewriter for Pipeline<'_> {
     }
 
     fn explain(&mut self, input: &[Symbol], names: Names<'_>) -> String {
-        let (mut word, mut steps) = (input.to_vec(), Vec::new());
-        for (part, _) in &self.parts {
+        let mut word = input.to_vec();
+        let mut steps = Vec::new();
+        for part in self.parts {
             if let Some(listed) = part.exception(&word) {
                 steps.push(format!("a listed exception gives {}", names.quote_output(listed)));
                 word = listed.to_vec();

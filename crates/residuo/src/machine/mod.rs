@@ -1,7 +1,6 @@
 //! The kinds of machine that a model can hold, as one type.
 
 pub mod automaton;
-#[doc(hidden)]
 pub mod cascade;
 mod exceptions;
 #[doc(hidden)]

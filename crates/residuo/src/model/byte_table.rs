@@ -7,7 +7,7 @@ use super::Model;
 use crate::machine::Machine;
 use crate::symbol::Symbol;
 use crate::text::{EMPTY_WORD, Segmentation};
-use crate::transducer::{Direction, Support, Transducer};
+use crate::transducer::{Direction, Ending, Support, Transducer};
 
 /// Larger machines would take longer to tabulate than to load.
 const MAX_STATES: usize = 1024;
@@ -45,21 +45,21 @@ impl ByteTable {
     }
 
     fn tabulate(machine: &Transducer, model: &Model, strict: bool) -> Self {
-        let mut table =
-            Self { cells: vec![None; machine.state_count() * ROW], written: [0; LONGEST_OUTPUT] };
+        let mut cells = vec![None; machine.state_count() * ROW];
         let mut add = |slot: usize, output: &[Symbol], next_row: usize, support| {
-            let text: String =
-                output.iter().take(WIDTH + 1).map(|&symbol| model.alphabet.name(symbol)).collect();
-            if text.len() <= WIDTH && (support == Support::Attested || !strict) {
-                let mut cell =
-                    Cell { next_row: next_row as u32, text: [0; WIDTH], len: text.len() as u8 };
-                cell.text[..text.len()].copy_from_slice(text.as_bytes());
-                table.cells[slot] = Some(cell);
+            let names = output.iter().take(WIDTH + 1).map(|&symbol| model.alphabet.name(symbol));
+            let spelt: String = names.collect();
+            if spelt.len() <= WIDTH && (support == Support::Attested || !strict) {
+                let mut text = [0; WIDTH];
+                text[..spelt.len()].copy_from_slice(spelt.as_bytes());
+                cells[slot] =
+                    Some(Cell { next_row: next_row as u32, text, len: spelt.len() as u8 });
             }
         };
-        let printable =
-            (' '..='~').filter_map(|c| Some((c as usize, model.alphabet.get(&c.to_string())?)));
-        let (printable, mut output): (Vec<_>, _) = (printable.collect(), Vec::new());
+        let symbol_of = |c: char| Some((c as usize, model.alphabet.get(&c.to_string())?));
+        let printable: Vec<_> = (' '..='~').filter_map(symbol_of).collect();
+        let past_the_end = machine.state_count() * ROW;
+        let mut output = Vec::new();
         for state in machine.states() {
             let row = state.index() * ROW;
             for &(byte, symbol) in &printable {
@@ -68,16 +68,11 @@ impl ByteTable {
                     add(row + byte, &output, step.target.index() * ROW, step.support);
                 }
             }
-            if let Some(ending) = machine.ending(state) {
-                add(
-                    row + usize::from(END),
-                    machine.output(ending.output),
-                    machine.state_count() * ROW,
-                    ending.support,
-                );
+            if let Some(Ending { output, support }) = machine.ending(state) {
+                add(row + usize::from(END), machine.output(output), past_the_end, support);
             }
         }
-        table
+        Self { cells, written: [0; LONGEST_OUTPUT] }
     }
 
     /// The output for `word`, if the table has one that is not empty.

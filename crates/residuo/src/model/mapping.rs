@@ -1,10 +1,12 @@
 //! What can be done with models that give words outputs: comparing, composing and sampling.
 
+use rustc_hash::FxHashSet;
+
 use super::{Comparison, Model, Origin};
 use crate::learn::structure::Structure;
 use crate::machine::cascade::{Cascade, Part};
 use crate::machine::{Exceptions, Machine, Mapping, Role};
-use crate::symbol::{Alphabet, Symbol, distinct};
+use crate::symbol::{Alphabet, Symbol};
 use crate::text::{Names, Spelling, Splitter};
 use crate::transducer::{Differences, Relation, Transducer};
 use crate::{Context, Error, Report, Result};
@@ -17,52 +19,45 @@ const MOST_REFUSALS: usize = 100_000;
 impl Model {
     /// A transducer's whole function, as parts that apply in turn.
     pub fn parts(&self, context: &Context) -> Result<Vec<Part>> {
-        match (&self.machine, self.machine.role()) {
-            (Machine::Cascade(cascade), _) if self.exceptions.is_empty() => {
-                Ok(cascade.parts.clone())
-            }
-            (_, Role::Mapping(mapping)) => Ok(vec![Part {
-                stages: mapping.stages(&self.alphabet, context)?,
-                exceptions: self.exceptions.clone(),
-            }]),
-            _ => Err(Error::unsupported(format!(
-                "this needs a transducer, and the model's kind is {}",
-                self.machine.kind()
-            ))),
+        let Role::Mapping(mapping) = self.machine.role() else {
+            let kind = self.machine.kind();
+            let why = format!("this needs a transducer, and the model's kind is {kind}");
+            return Err(Error::unsupported(why));
+        };
+        if let (Machine::Cascade(cascade), true) = (&self.machine, self.exceptions.is_empty()) {
+            return Ok(cascade.parts.clone());
         }
+        let stages = mapping.stages(&self.alphabet, context)?;
+        Ok(vec![Part { stages, exceptions: self.exceptions.clone() }])
     }
 
     /// A transducer's whole function over its alphabet, with exceptions and guesses, as one
     /// machine that reads from left to right and has one path for each input.
     pub fn to_relation(&self, context: &Context) -> Result<Relation> {
-        relation(&self.parts(context)?, &self.alphabet.symbols().collect::<Vec<_>>(), context)?
-            .trimmed(context)
+        let symbols: Vec<Symbol> = self.alphabet.symbols().collect();
+        relation(&self.parts(context)?, &symbols, context)?.trimmed(context)
     }
 
-    /// The parts of two models over the alphabet of both.
-    fn aligned_with(&self, other: &Model, context: &Context) -> Result<(Alphabet, [Vec<Part>; 2])> {
-        let alphabet = self.alphabet.with(other.alphabet.names());
-        let renamed = |model: &Model| -> Result<Vec<Part>> {
-            let renaming = model.alphabet.renaming(&alphabet);
-            Ok(model.parts(context)?.into_iter().map(|part| part.renamed(&renaming)).collect())
-        };
-        let parts = [renamed(self)?, renamed(other)?];
-        Ok((alphabet, parts))
+    /// Its parts, over an alphabet that has all its symbols.
+    fn parts_over(&self, alphabet: &Alphabet, context: &Context) -> Result<Vec<Part>> {
+        let renaming = self.alphabet.renaming(alphabet);
+        Ok(self.parts(context)?.into_iter().map(|part| part.renamed(&renaming)).collect())
     }
 
     pub(super) fn compare_mappings(&self, other: &Model, context: &Context) -> Result<Comparison> {
-        let (alphabet, [first, second]) = self.aligned_with(other, context)?;
-        let inputs = input_symbols(first.iter().chain(&second), &alphabet);
+        let alphabet = self.alphabet.with(other.alphabet.names());
+        let first = self.parts_over(&alphabet, context)?;
+        let second = other.parts_over(&alphabet, context)?;
+        let inputs = input_symbols(&[&first, &second], &alphabet);
         let differences = relation(&first, &inputs, context)?
             .differences(&relation(&second, &inputs, context)?, context)?;
-        let (relation, verdict) = match &differences {
-            Differences { conflict: None, only_first: None, only_second: None } => {
-                ("equal", "equal: A and B give the same output for every word")
-            }
-            Differences { conflict: None, only_first: None, .. } => {
+        let Differences { conflict, only_first, only_second } = &differences;
+        let (relation, verdict) = match (conflict, only_first, only_second) {
+            (None, None, None) => ("equal", "equal: A and B give the same output for every word"),
+            (None, None, _) => {
                 ("included", "A is included in B: B gives all of A's outputs, and more")
             }
-            Differences { conflict: None, only_second: None, .. } => {
+            (None, _, None) => {
                 ("includes", "B is included in A: A gives all of B's outputs, and more")
             }
             _ => ("neither", "neither is included in the other"),
@@ -88,16 +83,16 @@ impl Model {
     ///
     /// It is one transducer, unless it needs both directions or has exceptions; then it is a cascade.
     pub fn compose(&self, next: &Model, context: &Context) -> Result<Model> {
-        let (alphabet, [first, second]) = self.aligned_with(next, context)?;
-        self.check_meets(next, &first, &second, &alphabet)?;
-        let symbols: Vec<Symbol> = alphabet.symbols().collect();
+        let alphabet = self.alphabet.with(next.alphabet.names());
+        let first = self.parts_over(&alphabet, context)?;
+        let second = next.parts_over(&alphabet, context)?;
+        let stages = first.iter().flat_map(|part| &part.stages);
+        let written = stages.flat_map(Transducer::output_symbols);
+        let between = written.chain(second[0].stages[0].input_symbols());
+        self.check_meets(next, between.map(|symbol| alphabet.name(symbol)))?;
         let mut parts: Vec<Part> = first.into_iter().chain(second).collect();
         if parts.iter().all(|part| part.exceptions.is_empty()) {
-            let stages = parts.into_iter().flat_map(|part| part.stages).collect();
-            parts = vec![Part {
-                stages: merge_neighbours(stages, &symbols, context)?,
-                exceptions: Exceptions::default(),
-            }];
+            parts = vec![merged(parts, &alphabet, context)?];
         }
         let machine = match &mut parts[..] {
             [Part { stages, .. }] if stages.len() == 1 => Machine::Transducer(stages.remove(0)),
@@ -108,29 +103,18 @@ impl Model {
         Ok(Model::new(Origin::made_by("compose"), spelling, alphabet, machine))
     }
 
-    /// Refuses two models that would cut the words between them into different symbols.
-    fn check_meets(
-        &self,
-        next: &Model,
-        first: &[Part],
-        second: &[Part],
-        alphabet: &Alphabet,
-    ) -> Result<()> {
+    /// Refuses two models that would not both take each of these names for one symbol.
+    fn check_meets<'a>(&self, next: &Model, names: impl Iterator<Item = &'a str>) -> Result<()> {
         let between =
             Spelling { input: next.spelling.input.clone(), output: self.spelling.output.clone() };
-        if between.input == between.output {
-            return Ok(());
-        }
         let mut splitter = Splitter::new(&between, Alphabet::default())?;
-        let written =
-            first.iter().flat_map(|part| &part.stages).flat_map(Transducer::output_symbols);
-        for symbol in written.chain(second[0].stages[0].input_symbols()) {
-            let (name, mut pieces) = (alphabet.name(symbol), Vec::new());
-            let split =
-                splitter.input(name, &mut pieces).and_then(|()| splitter.output(name, &mut pieces));
-            if split.is_err() || pieces.len() != 2 {
-                return Err(Error::unsupported(format!(
-                    "{name} is one symbol in only one of the two models; learn both with the same --symbols or --inventory"
+        for name in names.filter(|_| between.input != between.output) {
+            let mut pieces = Vec::new();
+            let read = splitter.input(name, &mut pieces);
+            if read.and(splitter.output(name, &mut pieces)).is_err() || pieces.len() != 2 {
+                return Err(Error::unsupported(message!(
+                    "{name} is one symbol in only one of the two models; learn both with the same "
+                    [symbols] " or " [inventory]
                 )));
             }
         }
@@ -143,7 +127,12 @@ impl Model {
         context: &Context,
         emit: &mut dyn FnMut(&str) -> Result<()>,
     ) -> Result<()> {
-        let (mut machine, inputs) = self.as_one_transducer(context)?;
+        let parts = self.parts(context)?;
+        let inputs = input_symbols(&[&parts], &self.alphabet);
+        let mut machine = match &parts[..] {
+            [one] if one.stages.len() == 1 && one.exceptions.is_empty() => one.stages[0].clone(),
+            _ => relation(&parts, &inputs, context)?.to_transducer(context)?,
+        };
         // A model may store fewer states than the structure that it was learned over.
         let named = self.origin.options.get("structure").and_then(|value| value.as_str());
         if let Some(structure) = named.and_then(|text| Structure::of_memory(text, &self.alphabet)) {
@@ -165,38 +154,25 @@ impl Model {
         emit: &mut dyn FnMut(&str) -> Result<()>,
     ) -> Result<()> {
         let parts = self.parts(context)?;
-        let (inputs, first) = (input_symbols(&parts, &self.alphabet), parts[0].stages[0].clone());
+        let inputs = input_symbols(&[&parts], &self.alphabet);
         let cascade = Cascade { parts };
-        let (mut rewriter, mut output) = (cascade.rewriter(&self.alphabet), Vec::new());
+        let mut rewriter = cascade.rewriter(&self.alphabet);
+        let mut output = Vec::new();
+        let mut left = count;
         // A later stage may refuse what the first one gives.
-        let (mut left, mut refusals_left) = (count, MOST_REFUSALS);
+        let mut refusals_left = MOST_REFUSALS;
+        let first = &cascade.parts[0].stages[0];
         first.random_inputs(&inputs, LONGEST_RANDOM_INPUT, seed, context, &mut |input| {
             if left > 0 && rewriter.rewrite(input, &mut output).is_some() {
                 emit(&self.pair_line(input, &output))?;
-                (left, refusals_left) = (left - 1, MOST_REFUSALS);
+                left -= 1;
+                refusals_left = MOST_REFUSALS;
             }
             refusals_left -= 1;
             Ok(left > 0 && refusals_left > 0)
         })?;
-        if left > 0 {
-            return Err(Error::unsupported(
-                "no input with an output was found, so there is nothing to sample",
-            ));
-        }
-        Ok(())
-    }
-
-    /// The whole function as one subsequential machine, with the symbols that it reads.
-    fn as_one_transducer(&self, context: &Context) -> Result<(Transducer, Vec<Symbol>)> {
-        let parts = self.parts(context)?;
-        let inputs = input_symbols(&parts, &self.alphabet);
-        let machine = match &parts[..] {
-            [Part { stages, exceptions }] if stages.len() == 1 && exceptions.is_empty() => {
-                stages[0].clone()
-            }
-            _ => relation(&parts, &inputs, context)?.to_transducer(context)?,
-        };
-        Ok((machine, inputs))
+        let why = "no input with an output was found, so there is nothing to sample";
+        if left > 0 { Err(Error::unsupported(why)) } else { Ok(()) }
     }
 
     fn pair_line(&self, input: &[Symbol], output: &[Symbol]) -> String {
@@ -214,44 +190,27 @@ fn rewrite(parts: Vec<Part>, input: &[Symbol], alphabet: &Alphabet) -> Option<Ve
 }
 
 /// The alphabet, less the symbols that are written but never read.
-fn input_symbols<'a>(
-    parts: impl IntoIterator<Item = &'a Part> + Clone,
-    alphabet: &Alphabet,
-) -> Vec<Symbol> {
-    let named = |of_stage: fn(&Transducer) -> Vec<Symbol>,
-                 of_exceptions: fn(&Exceptions) -> &[Symbol]| {
-        let of_part = |part: &'a Part| {
-            part.stages
-                .iter()
-                .flat_map(of_stage)
-                .chain(of_exceptions(&part.exceptions).iter().copied())
-        };
-        distinct(parts.clone().into_iter().flat_map(of_part))
-    };
-    let read = named(Transducer::input_symbols, |listed| listed.inputs.symbols());
-    let written = named(Transducer::output_symbols, |listed| listed.outputs.symbols());
-    alphabet
-        .symbols()
-        .filter(|symbol| {
-            read.binary_search(symbol).is_ok() || written.binary_search(symbol).is_err()
-        })
-        .collect()
+fn input_symbols(models: &[&[Part]], alphabet: &Alphabet) -> Vec<Symbol> {
+    let mut read = FxHashSet::<Symbol>::default();
+    let mut written = FxHashSet::<Symbol>::default();
+    for Part { stages, exceptions } in models.iter().copied().flatten() {
+        read.extend(exceptions.inputs.symbols());
+        read.extend(stages.iter().flat_map(Transducer::input_symbols));
+        written.extend(exceptions.outputs.symbols());
+        written.extend(stages.iter().flat_map(Transducer::output_symbols));
+    }
+    alphabet.symbols().filter(|symbol| read.contains(symbol) || !written.contains(symbol)).collect()
 }
 
-/// Composes each run of stages that read in the same direction.
-fn merge_neighbours(
-    stages: Vec<Transducer>,
-    symbols: &[Symbol],
-    context: &Context,
-) -> Result<Vec<Transducer>> {
-    let mut merged: Vec<Transducer> = Vec::new();
-    for stage in stages {
-        match merged.last_mut() {
-            Some(last) if last.direction() == stage.direction() => {
-                *last = last.then(&stage, symbols, context)?
-            }
-            _ => merged.push(stage),
+/// One part for several with no exceptions, in which neighbours of one direction are composed.
+fn merged(parts: Vec<Part>, alphabet: &Alphabet, context: &Context) -> Result<Part> {
+    let symbols: Vec<Symbol> = alphabet.symbols().collect();
+    let mut stages: Vec<Transducer> = Vec::new();
+    for mut stage in parts.into_iter().flat_map(|part| part.stages) {
+        if let Some(last) = stages.pop_if(|last| last.direction() == stage.direction()) {
+            stage = last.then(&stage, &symbols, context)?;
         }
+        stages.push(stage);
     }
-    Ok(merged)
+    Ok(Part { stages, exceptions: Exceptions::default() })
 }

@@ -70,15 +70,9 @@ impl Builder {
     }
 
     /// Says what `state` does with a symbol for which it has no arc: see [`Fallback`].
-    pub fn set_fallback(
-        &mut self,
-        state: StateId,
-        output: &[Symbol],
-        copies: bool,
-        target: StateId,
-    ) {
-        self.fallbacks[state.index()] =
-            Some(Fallback { output: self.span(output), copies, target });
+    pub fn set_fallback(&mut self, from: StateId, output: &[Symbol], copies: bool, to: StateId) {
+        let output = self.span(output);
+        self.fallbacks[from.index()] = Some(Fallback { output, copies, target: to });
     }
 
     /// Keeps these symbols from taking fallbacks, so that without an arc they have no output.
@@ -131,14 +125,8 @@ impl Transducer {
         builder.bar_from_fallbacks(self.barred.iter().copied().map(&rename));
         for state in self.states() {
             builder.add_state(self.label(state));
-            for arc in self.arcs(state) {
-                builder.add_arc(
-                    state,
-                    rename(arc.input),
-                    &renamed(arc.output),
-                    arc.target,
-                    arc.support,
-                );
+            for &Arc { input, output, target, support } in self.arcs(state) {
+                builder.add_arc(state, rename(input), &renamed(output), target, support);
             }
             if let Some(ending) = self.ending(state) {
                 builder.set_ending(state, &renamed(ending.output), ending.support);

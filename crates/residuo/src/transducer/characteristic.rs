@@ -21,9 +21,11 @@ impl Transducer {
         // The onward form is numbered breadth first, so each state is first met by its least word.
         let machine = self.onward(symbols, context)?;
         let completions = Completions::new(&machine);
-        let (mut access, mut tails, mut bulk) = (vec![Vec::new()], Vec::new(), 0);
+        let mut access = vec![Vec::new()];
+        let mut tails = Vec::new();
+        let mut bulk = 0;
         for state in machine.states() {
-            tails.push(diverging_continuations(&machine, &completions, state));
+            tails.push(diverging_continuations(&completions, state));
             for arc in machine.arcs(state) {
                 if arc.target.index() == access.len() {
                     access.push([&access[state.index()][..], &[arc.input]].concat());
@@ -53,35 +55,23 @@ impl Transducer {
 }
 
 /// One or two ways to finish a word from `state`, whose outputs have no common prefix.
-fn diverging_continuations(
-    machine: &Transducer,
-    completions: &Completions<'_>,
-    state: StateId,
-) -> Vec<Vec<Symbol>> {
+fn diverging_continuations(completions: &Completions<'_>, state: StateId) -> Vec<Vec<Symbol>> {
+    let machine = completions.machine;
     let shortest: Vec<Symbol> = completions.input(state).collect();
     let Some(first) = completions.output(state).next() else { return vec![shortest] };
-    let (mut seen, mut silent) =
-        (FxHashSet::from_iter([state]), VecDeque::from([(state, Vec::new())]));
+    let diverges = |output| machine.output(output).first() != Some(&first);
+    let mut seen = FxHashSet::from_iter([state]);
+    let mut silent = VecDeque::from([(state, Vec::new())]);
     while let Some((state, prefix)) = silent.pop_front() {
-        if machine
-            .ending(state)
-            .is_some_and(|ending| machine.output(ending.output).first() != Some(&first))
-        {
+        if machine.ending(state).is_some_and(|ending| diverges(ending.output)) {
             return vec![shortest, prefix];
         }
-        for arc in machine.arcs(state) {
-            let extended = || prefix.iter().copied().chain([arc.input]);
-            match machine.output(arc.output).first() {
-                Some(&symbol) if symbol != first => {
-                    return vec![
-                        shortest,
-                        extended().chain(completions.input(arc.target)).collect(),
-                    ];
-                }
-                None if seen.insert(arc.target) => {
-                    silent.push_back((arc.target, extended().collect()))
-                }
-                _ => {}
+        for arc in machine.arcs(state).iter().filter(|arc| diverges(arc.output)) {
+            let extended = prefix.iter().copied().chain([arc.input]);
+            if !machine.output(arc.output).is_empty() {
+                return vec![shortest, extended.chain(completions.input(arc.target)).collect()];
+            } else if seen.insert(arc.target) {
+                silent.push_back((arc.target, extended.collect()));
             }
         }
     }

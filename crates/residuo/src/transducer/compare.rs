@@ -36,10 +36,9 @@ pub fn difference(
     other: &Transducer,
     context: &Context,
 ) -> Result<Option<Vec<Symbol>>> {
-    let words =
-        Relation::identity(&distinct(one.input_symbols().into_iter().chain(other.input_symbols())));
-    let differences =
-        words.then(one, context)?.differences(&words.then(other, context)?, context)?;
+    let inputs = distinct(one.input_symbols().into_iter().chain(other.input_symbols()));
+    let [one, other] = [one, other].map(|next| Relation::identity(&inputs).then(next, context));
+    let differences = one?.differences(&other?, context)?;
     Ok(differences.shortest().map(<[Symbol]>::to_vec))
 }
 
@@ -55,20 +54,22 @@ fn extend(lead: &Lead, first: &[Symbol], second: &[Symbol]) -> Lead {
     (shared == one.len().min(other.len())).then(|| (one[shared..].into(), other[shared..].into()))
 }
 
+#[derive(Clone)]
 struct Visit {
     states: (StateId, StateId),
     lead: Lead,
     from: Option<(usize, Symbol)>,
 }
 
+/// The part of the product of two machines that has been reached.
 #[derive(Default)]
-struct Search {
+struct Product {
     visits: Vec<Visit>,
     at_states: FxHashMap<(StateId, StateId), SmallVec<[usize; 2]>>,
     bulk: usize,
 }
 
-impl Search {
+impl Product {
     fn add(&mut self, visit: Visit) {
         let earlier = self.at_states.entry(visit.states).or_default();
         if earlier.len() < 2 && earlier.iter().all(|&at| self.visits[at].lead != visit.lead) {
@@ -78,10 +79,12 @@ impl Search {
         }
     }
 
-    fn word(&self, at: usize) -> Vec<Symbol> {
-        let steps =
-            std::iter::successors(self.visits[at].from, |&(before, _)| self.visits[before].from);
-        let mut word: Vec<Symbol> = steps.map(|(_, symbol)| symbol).collect();
+    fn word(&self, mut at: usize) -> Vec<Symbol> {
+        let mut word = Vec::new();
+        while let Some((before, symbol)) = self.visits[at].from {
+            word.push(symbol);
+            at = before;
+        }
         word.reverse();
         word
     }
@@ -99,35 +102,31 @@ impl Relation {
     }
 
     fn conflict(&self, other: &Self, context: &Context) -> Result<Option<Vec<Symbol>>> {
-        let (mut search, level) = (Search::default(), Some((Word::new(), Word::new())));
+        let mut product = Product::default();
+        let level = Some((Word::new(), Word::new()));
+        let theirs = other.openings();
         for (first, one) in self.openings() {
-            for (second, two) in other.openings() {
-                search.add(Visit {
-                    states: (*first, *second),
-                    lead: extend(&level, one, two),
-                    from: None,
-                });
+            for (second, two) in &theirs {
+                let lead = extend(&level, &one, two);
+                product.add(Visit { states: (first, *second), lead, from: None });
             }
-            context.check_size("comparing", search.at_states.len(), search.bulk)?;
+            context.check_size("comparing", product.at_states.len(), product.bulk)?;
         }
         let mut at = 0;
-        while let Some(visit) = search.visits.get(at) {
-            let ((first, second), lead) = (visit.states, visit.lead.clone());
+        while at < product.visits.len() {
+            let Visit { states: (first, second), lead, .. } = product.visits[at].clone();
             if let (Some(one), Some(two)) = (self.ending(first), other.ending(second))
                 && extend(&lead, one, two) != level
             {
-                return Ok(Some(search.word(at)));
+                return Ok(Some(product.word(at)));
             }
             for one in self.moves(first) {
+                let from = Some((at, one.input));
                 for two in other.moves_on(second, one.input) {
                     let lead = extend(&lead, &one.output, &two.output);
-                    search.add(Visit {
-                        states: (one.target, two.target),
-                        lead,
-                        from: Some((at, one.input)),
-                    });
+                    product.add(Visit { states: (one.target, two.target), lead, from });
                 }
-                context.check_size("comparing", search.at_states.len(), search.bulk)?;
+                context.check_size("comparing", product.at_states.len(), product.bulk)?;
             }
             at += 1;
         }

@@ -45,12 +45,10 @@ impl<'a> Compiled<'a> {
     /// Does what [`Transducer::rewrite`] does.
     #[inline]
     pub fn rewrite(&mut self, input: &[Symbol], output: &mut Vec<Symbol>) -> Option<Support> {
-        match self.machine.direction {
-            Direction::LeftToRight => self.run(input.iter(), output),
-            Direction::RightToLeft => {
-                self.run(input.iter().rev(), output).inspect(|_| output.reverse())
-            }
+        if self.machine.direction == Direction::LeftToRight {
+            return self.run(input.iter(), output);
         }
+        self.run(input.iter().rev(), output).inspect(|_| output.reverse())
     }
 
     #[inline]
@@ -73,15 +71,13 @@ impl<'a> Compiled<'a> {
                 let len = written.len() + usize::from(cell.len);
                 written.extend_from_slice(&cell.output);
                 written.truncate(len);
-                (row, guessed) = (cell.next_row as usize, guessed | cell.guessed);
+                row = cell.next_row as usize;
+                guessed |= cell.guessed;
             } else {
                 let step;
                 (written, step) = self.step_slowly(row, symbol, written);
-                let step = step?;
-                (row, guessed) = (
-                    step.target.index() << self.shift,
-                    guessed | (step.support == Support::Guessed),
-                );
+                row = step?.target.index() << self.shift;
+                guessed |= step?.support == Support::Guessed;
             }
         }
         *output = written;
@@ -106,12 +102,9 @@ impl<'a> Compiled<'a> {
             && slot < MAX_CELLS
             && written.len() <= INLINE
         {
-            let mut cell = Cell {
-                next_row,
-                output: [symbol; INLINE],
-                len: written.len() as u8,
-                guessed: step.support == Support::Guessed,
-            };
+            let guessed = step.support == Support::Guessed;
+            let len = written.len() as u8;
+            let mut cell = Cell { next_row, output: [symbol; INLINE], len, guessed };
             cell.output[..written.len()].copy_from_slice(written);
             self.cells.resize(self.cells.len().max(slot + 1), None);
             self.cells[slot] = Some(cell);

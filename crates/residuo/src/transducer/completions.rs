@@ -1,7 +1,5 @@
 //! Shortest ways from each state to the end of a word.
 
-use std::collections::VecDeque;
-
 use super::{Arc, Transducer};
 use crate::symbol::{StateId, Symbol};
 
@@ -14,7 +12,7 @@ pub(super) enum Way {
 
 /// A tree of shortest completions, for a machine with no fallbacks.
 pub(super) struct Completions<'a> {
-    machine: &'a Transducer,
+    pub(super) machine: &'a Transducer,
     ways: Vec<Option<Way>>,
     /// For each state, the first state of its completion that writes something or ends.
     next_to_write: Vec<StateId>,
@@ -27,26 +25,28 @@ pub(super) struct Completions<'a> {
 impl<'a> Completions<'a> {
     pub(super) fn new(machine: &'a Transducer) -> Self {
         let mut incoming = vec![Vec::new(); machine.state_count()];
+        let mut ways = vec![None; machine.state_count()];
+        let mut live = Vec::new();
         for state in machine.states() {
-            machine
-                .arcs(state)
-                .iter()
-                .for_each(|arc| incoming[arc.target.index()].push((state, arc)));
+            for arc in machine.arcs(state) {
+                incoming[arc.target.index()].push((state, arc));
+            }
+            if machine.ending(state).is_some() {
+                ways[state.index()] = Some(Way::End);
+                live.push(state);
+            }
         }
-        let mut ways: Vec<_> =
-            machine.states().map(|state| machine.ending(state).map(|_| Way::End)).collect();
-        let mut queue: VecDeque<_> =
-            machine.states().filter(|state| ways[state.index()].is_some()).collect();
-        let (mut next_to_write, mut live): (Vec<_>, _) = (machine.states().collect(), Vec::new());
-        while let Some(state) = queue.pop_front() {
-            live.push(state);
+        let mut next_to_write: Vec<_> = machine.states().collect();
+        let mut visited = 0;
+        while let Some(&state) = live.get(visited) {
+            visited += 1;
             for &(source, arc) in &incoming[state.index()] {
                 if ways[source.index()].is_none() {
                     ways[source.index()] = Some(Way::Through(*arc));
                     if machine.output(arc.output).is_empty() {
                         next_to_write[source.index()] = next_to_write[state.index()];
                     }
-                    queue.push_back(source);
+                    live.push(source);
                 }
             }
         }
@@ -59,10 +59,7 @@ impl<'a> Completions<'a> {
     }
 
     fn arc(&self, state: StateId) -> Option<Arc> {
-        match self.way(state)? {
-            Way::Through(arc) => Some(arc),
-            Way::End => None,
-        }
+        if let Way::Through(arc) = self.way(state)? { Some(arc) } else { None }
     }
 
     /// What the completion from `state` reads.
@@ -75,10 +72,8 @@ impl<'a> Completions<'a> {
         let onward =
             |&state: &StateId| self.arc(state).map(|arc| self.next_to_write[arc.target.index()]);
         std::iter::successors(Some(self.next_to_write[state.index()]), onward).flat_map(|state| {
-            let span = self
-                .arc(state)
-                .map(|arc| arc.output)
-                .or(self.machine.ending(state).map(|ending| ending.output));
+            let ending = self.machine.ending(state).map(|ending| ending.output);
+            let span = self.arc(state).map(|arc| arc.output).or(ending);
             self.machine.output(span.unwrap_or_default()).iter().copied()
         })
     }

@@ -3,16 +3,14 @@
 //! Empty input labels are removed first. Then comes the subset construction with delayed outputs
 //! (Mohri 1997), which ends exactly when the function is subsequential in the direction tried.
 
-use std::collections::hash_map::Entry;
-
 use rustc_hash::FxHashMap;
 
-use super::{Direction, Explorer, Move, Relation, Support, Transducer, Word};
+use super::{Direction, EPSILON, Explorer, Move, Relation, State, Support, Transducer, Word};
+use crate::acceptor::Budget;
+use crate::error::within_limits;
 use crate::symbol::{StateId, Symbol, common_prefix};
 use crate::{Context, Error, Result};
 
-/// A source, the symbol read, the symbol written, and a target.
-type Transition = (StateId, Option<Symbol>, Option<Symbol>, StateId);
 /// States, each with the output that is still owed on the way to it.
 type Subset = Vec<(StateId, Word)>;
 
@@ -24,130 +22,126 @@ fn ambiguous() -> Error {
 }
 
 impl Relation {
-    /// The relation of a machine with one state for each entry of `accepting`, whose transitions
-    /// read and write at most one symbol each.
+    /// The relation of a machine with one state for each entry of `accepting`. Each transition is
+    /// a source, the symbol read, the symbol written, and a target.
     pub fn from_transitions(
         start: StateId,
         accepting: &[bool],
-        transitions: &[Transition],
+        transitions: &[(StateId, Option<Symbol>, Option<Symbol>, StateId)],
         context: &Context,
     ) -> Result<Self> {
-        let mut outgoing = vec![Vec::new(); accepting.len()];
-        transitions.iter().for_each(|transition| outgoing[transition.0.index()].push(*transition));
-        // A chain of states that only write is one long output.
-        let follow_chain = |mut state: StateId, output: &mut Word| {
-            for _ in 0..accepting.len() {
-                let (&[(_, None, written, target)], false) =
-                    (&outgoing[state.index()][..], accepting[state.index()])
-                else {
-                    break;
-                };
-                output.extend(written);
-                state = target;
-            }
-            state
-        };
-        let mut opening = Word::new();
-        let start = follow_chain(start, &mut opening);
+        let state = |&accepts: &bool| State { ending: accepts.then(Word::new), ..State::default() };
+        let mut states: Vec<State> = accepting.iter().map(state).collect();
+        states[start.index()].opening = Some(Word::new());
+        for &(source, input, output, target) in transitions {
+            let step = Move::new(input.unwrap_or(EPSILON), Word::from_iter(output), target);
+            states[source.index()].arcs.push(step);
+        }
+        Self { states }.without_empty_moves(context)
+    }
+
+    /// The same function, in which every move reads a symbol and every state is of use.
+    pub(crate) fn without_empty_moves(&self, context: &Context) -> Result<Self> {
+        const DOING: &str = "removing empty transitions";
         let mut work = 0;
-        let relation = Self::explore([(start, opening)], context, |&state, moves| {
-            let (mut reached, mut pending, mut ending) =
-                (FxHashMap::default(), vec![(state, Word::new())], None);
+        let relation = Self::explore(self.openings(), DOING, context, |&from, closed| {
+            let mut reached = FxHashMap::default();
+            let mut pending = vec![(from, Word::new())];
             while let Some((state, written)) = pending.pop() {
                 work += 1 + written.len();
-                context.check_size("removing empty transitions", 0, work)?;
-                match reached.entry(state) {
-                    Entry::Occupied(earlier) if *earlier.get() == written => continue,
-                    Entry::Occupied(_) => return Err(ambiguous()),
-                    Entry::Vacant(slot) => _ = slot.insert(written.clone()),
+                context.check_size(DOING, 0, work)?;
+                match reached.insert(state, written.clone()) {
+                    Some(earlier) if earlier == written => continue,
+                    Some(_) => return Err(ambiguous()),
+                    None => {}
                 }
-                for &(_, input, symbol, target) in &outgoing[state.index()] {
-                    let mut output: Word = written.iter().copied().chain(symbol).collect();
-                    let target = follow_chain(target, &mut output);
+                for step in self.moves(state) {
+                    let mut output = joined(&written, &step.output);
+                    let target = self.follow_chain(step.target, &mut output);
                     work += output.len();
-                    match input {
-                        Some(input) => moves.push(Move { input, target, output }),
-                        None => pending.push((target, output)),
+                    match step.input {
+                        EPSILON => pending.push((target, output)),
+                        input => closed.arcs.push(Move::new(input, output, target)),
                     }
                 }
-                if accepting[state.index()]
-                    && *ending.get_or_insert_with(|| written.clone()) != written
-                {
-                    return Err(ambiguous());
+                if let Some(last) = self.ending(state) {
+                    agree(&mut closed.ending, joined(&written, last))?;
                 }
             }
-            Ok(ending)
+            Ok(())
         });
         relation?.trimmed(context)
+    }
+
+    /// Passes the states that only write, whose chain is one long output.
+    fn follow_chain(&self, mut state: StateId, output: &mut Word) -> StateId {
+        for _ in 0..self.state_count() {
+            let ([step @ Move { input: EPSILON, .. }], None) =
+                (self.moves(state), self.ending(state))
+            else {
+                break;
+            };
+            output.extend_from_slice(&step.output);
+            state = step.target;
+        }
+        state
     }
 
     /// A subsequential machine for the same function, reading in whichever direction allows one.
     pub fn to_transducer(&self, context: &Context) -> Result<Transducer> {
         let mirrored = self.reversed(context)?;
-        let sides = [
-            (mirrored.reversed(context)?, Direction::LeftToRight),
-            (mirrored, Direction::RightToLeft),
-        ];
+        let trimmed = mirrored.reversed(context)?;
+        let sides = [(trimmed, Direction::LeftToRight), (mirrored, Direction::RightToLeft)];
         let most = context.max_states.saturating_mul(WORK_PER_STATE);
         // The wrong direction never ends, so both are tried with budgets that grow.
-        for budget in [most >> 9, most >> 6, most >> 3, most] {
-            for (relation, direction) in &sides {
-                match relation.determinize(*direction, budget, context) {
-                    Err(Error::Undecided(_) | Error::Limit { .. }) => {}
-                    result => return result,
+        for steps in [most >> 9, most >> 6, most >> 3, most] {
+            for (side, direction) in &sides {
+                let budget = Budget::of(steps, "determinising", context);
+                if let Some(machine) = within_limits(side.determinize(*direction, budget))? {
+                    return Ok(machine);
                 }
             }
         }
         let what = "states while determinising a transducer, which may not be subsequential in either direction";
-        Err(Error::Limit {
-            what: what.into(),
-            limit: context.max_states,
-            option: Some("max_states"),
-        })
+        let limit = context.max_states;
+        Err(Error::Limit { what: what.into(), limit, option: Some("max_states") })
     }
 
-    fn determinize(
-        &self,
-        direction: Direction,
-        mut budget: usize,
-        context: &Context,
-    ) -> Result<Transducer> {
-        let (opening, start) = factor(self.openings().to_vec())?;
-        Explorer::new(direction, &opening, start).run(
-            "determinising",
-            context,
-            |_| String::new(),
-            |subset, machine| {
-                let mut moves = Vec::new();
-                for (state, owed) in subset {
-                    for step in self.moves(*state) {
-                        let output: Word = owed.iter().chain(&step.output).copied().collect();
-                        budget = budget
-                            .checked_sub(1 + output.len())
-                            .ok_or(Error::Undecided(Default::default()))?;
-                        moves.push(Move { output, ..*step });
-                    }
+    fn determinize(&self, direction: Direction, mut budget: Budget<'_>) -> Result<Transducer> {
+        let (opening, start) = factor(self.openings())?;
+        let explorer = Explorer::new(direction, &opening, start);
+        let no_label = |_: &Subset| String::new();
+        explorer.run("determinising", budget.context(), no_label, |subset, machine| {
+            let mut moves = Vec::new();
+            let mut ending = None;
+            for (state, owed) in subset {
+                for step in self.moves(*state) {
+                    budget.spend(1 + owed.len() + step.output.len())?;
+                    moves.push(Move::new(step.input, joined(owed, &step.output), step.target));
                 }
-                moves.sort_unstable();
-                for alike in moves.chunk_by(|one, other| one.input == other.input) {
-                    let (output, target) = factor(
-                        alike.iter().map(|step| (step.target, step.output.clone())).collect(),
-                    )?;
-                    machine.arc(alike[0].input, &output, target, Support::Attested);
+                if let Some(last) = self.ending(*state) {
+                    agree(&mut ending, joined(owed, last))?;
                 }
-                let mut endings = subset
-                    .iter()
-                    .filter_map(|(state, owed)| Some([&owed[..], self.ending(*state)?].concat()));
-                if let Some(ending) = endings.next() {
-                    if endings.any(|other| other != ending) {
-                        return Err(ambiguous());
-                    }
-                    machine.ending(&ending, Support::Attested);
-                }
-                Ok(())
-            },
-        )
+            }
+            moves.sort_by_key(|step| step.input);
+            for alike in moves.chunk_by(|one, other| one.input == other.input) {
+                let members = alike.iter().map(|step| (step.target, step.output.clone()));
+                let (output, target) = factor(members.collect())?;
+                machine.arc(alike[0].input, &output, target, Support::Attested);
+            }
+            ending.inspect(|output| machine.ending(output, Support::Attested));
+            Ok(())
+        })
     }
+}
+
+fn joined(first: &[Symbol], second: &[Symbol]) -> Word {
+    first.iter().chain(second).copied().collect()
+}
+
+/// Sets an ending that several paths may give, and on which they must agree.
+fn agree(ending: &mut Option<Word>, output: Word) -> Result<()> {
+    if *ending.get_or_insert_with(|| output.clone()) == output { Ok(()) } else { Err(ambiguous()) }
 }
 
 /// Splits off the output that all the members owe.

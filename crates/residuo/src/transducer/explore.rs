@@ -78,8 +78,8 @@ impl Transducer {
     ///
     /// `symbols` is sorted, and states that cannot be reached are left out.
     pub fn expanded(&self, symbols: &[Symbol], context: &Context) -> Result<Self> {
-        let (explorer, mut output) =
-            (Explorer::new(self.direction, self.opening(), Self::START), Vec::new());
+        let explorer = Explorer::new(self.direction, self.opening(), Self::START);
+        let mut output = Vec::new();
         let label = |&state: &StateId| self.label(state).to_owned();
         explorer.run("expanding a transducer", context, label, |&state, machine| {
             for symbol in self.readable(state, symbols) {

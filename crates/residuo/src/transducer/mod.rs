@@ -1,4 +1,7 @@
-//! Subsequential transducers and the algorithms on them.
+//! The two shapes of transducer, and the algorithms on them.
+//!
+//! A [`Transducer`] is subsequential, and is what learners make and models run. A [`Relation`] is
+//! the general graph, in which machines are compared, imported and exported.
 
 mod builder;
 mod characteristic;
@@ -18,8 +21,8 @@ mod unknown;
 
 pub use builder::Builder;
 pub use compare::{Differences, difference};
-#[doc(hidden)]
 pub use compiled::Compiled;
 pub(crate) use explore::Explorer;
-pub use relation::{Move, Relation, Word};
+pub(crate) use relation::{EPSILON, OTHER};
+pub use relation::{Move, Relation, State, Word};
 pub use subsequential::{Arc, Direction, Ending, Fallback, Span, Step, Support, Transducer};

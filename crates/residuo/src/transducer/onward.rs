@@ -16,41 +16,34 @@ impl Transducer {
     pub fn onward(&self, symbols: &[Symbol], context: &Context) -> Result<Self> {
         let machine = self.expanded(symbols, context)?;
         let completions = Completions::new(&machine);
-        let owed = owed_lengths(&machine, &completions, context)?;
+        let owed = owed_lengths(&completions, context)?;
         let ahead = |state: StateId| completions.output(state).take(owed[state.index()]);
         let is_live = |state| completions.way(state).is_some();
 
         let opening = machine.opening().iter().copied().filter(|_| is_live(Self::START));
         let opening: Vec<Symbol> = opening.chain(ahead(Self::START)).collect();
         let label = |&state: &StateId| machine.label(state).to_owned();
-        Explorer::new(self.direction, &opening, Self::START).run(
-            "making a transducer onward",
-            context,
-            label,
-            |&state, onward| {
-                let paid = owed[state.index()];
-                for arc in machine.arcs(state).iter().filter(|arc| is_live(arc.target)) {
-                    let written = machine.output(arc.output);
-                    let mut output = Vec::new();
-                    if written.len() + owed[arc.target.index()] > paid {
-                        output.extend(written.iter().copied().chain(ahead(arc.target)).skip(paid));
-                    }
-                    onward.arc(arc.input, &output, arc.target, arc.support);
+        let explorer = Explorer::new(self.direction, &opening, Self::START);
+        explorer.run("making a transducer onward", context, label, |&state, onward| {
+            let paid = owed[state.index()];
+            for arc in machine.arcs(state).iter().filter(|arc| is_live(arc.target)) {
+                let written = machine.output(arc.output);
+                let mut output = Vec::new();
+                if written.len() + owed[arc.target.index()] > paid {
+                    output.extend(written.iter().copied().chain(ahead(arc.target)).skip(paid));
                 }
-                if let Some(ending) = machine.ending(state) {
-                    onward.ending(&machine.output(ending.output)[paid..], ending.support);
-                }
-                Ok(())
-            },
-        )
+                onward.arc(arc.input, &output, arc.target, arc.support);
+            }
+            if let Some(ending) = machine.ending(state) {
+                onward.ending(&machine.output(ending.output)[paid..], ending.support);
+            }
+            Ok(())
+        })
     }
 }
 
-fn owed_lengths(
-    machine: &Transducer,
-    completions: &Completions<'_>,
-    context: &Context,
-) -> Result<Vec<usize>> {
+fn owed_lengths(completions: &Completions<'_>, context: &Context) -> Result<Vec<usize>> {
+    let machine = completions.machine;
     let mut owed = vec![0; machine.state_count()];
     for &state in &completions.live {
         owed[state.index()] = match completions.way(state) {
@@ -65,11 +58,8 @@ fn owed_lengths(
             return most;
         }
         let through = written.iter().copied().chain(completions.output(arc.target));
-        through
-            .zip(completions.output(source))
-            .take(most)
-            .take_while(|(one, other)| one == other)
-            .count()
+        let both = through.zip(completions.output(source)).take(most);
+        both.take_while(|(one, other)| one == other).count()
     };
     let mut queue: VecDeque<StateId> = completions.live.iter().copied().collect();
     let mut waiting = vec![true; machine.state_count()];

@@ -36,32 +36,24 @@ struct State {
 impl Serialize for Transducer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let word = |span| Word::from_slice(self.output(span));
-        let save = |state| {
-            let arcs = |support| {
-                let arcs = self.arcs(state).iter().filter(|arc| arc.support == support);
-                arcs.map(|arc| (arc.input, word(arc.output), arc.target)).collect()
-            };
-            State {
-                label: self.label(state).to_owned(),
-                arcs: arcs(Support::Attested),
-                guessed_arcs: arcs(Support::Guessed),
-                ending: self.ending(state).map(|ending| word(ending.output)),
-                guessed_ending: self
-                    .ending(state)
-                    .is_some_and(|ending| ending.support == Support::Guessed),
-                fallback: self
-                    .fallback(state)
-                    .map(|fallback| (word(fallback.output), fallback.copies, fallback.target)),
+        let mut states = Vec::new();
+        for state in self.states() {
+            let mut saved = State { label: self.label(state).to_owned(), ..State::default() };
+            for arc in self.arcs(state) {
+                let is_guess = arc.support == Support::Guessed;
+                let list = if is_guess { &mut saved.guessed_arcs } else { &mut saved.arcs };
+                list.push((arc.input, word(arc.output), arc.target));
             }
-        };
-        let states = self.states().map(save).collect();
-        Saved {
-            direction: self.direction,
-            opening: word(self.opening),
-            barred: self.barred.clone(),
-            states,
+            if let Some(ending) = self.ending(state) {
+                saved.ending = Some(word(ending.output));
+                saved.guessed_ending = ending.support == Support::Guessed;
+            }
+            saved.fallback = self.fallback(state).map(|it| (word(it.output), it.copies, it.target));
+            states.push(saved);
         }
-        .serialize(serializer)
+        let opening = word(self.opening);
+        let barred = self.barred.clone();
+        Saved { direction: self.direction, opening, barred, states }.serialize(serializer)
     }
 }
 
@@ -73,19 +65,15 @@ impl<'de> Deserialize<'de> for Transducer {
         builder.bar_from_fallbacks(saved.barred);
         for state in saved.states {
             let source = builder.add_state(state.label);
-            for (arcs, support) in
-                [(state.arcs, Support::Attested), (state.guessed_arcs, Support::Guessed)]
-            {
-                for (input, output, target) in arcs {
-                    builder.add_arc(source, input, &output, target, support);
-                }
+            for (input, output, target) in state.arcs {
+                builder.add_arc(source, input, &output, target, Support::Attested);
             }
+            for (input, output, target) in state.guessed_arcs {
+                builder.add_arc(source, input, &output, target, Support::Guessed);
+            }
+            let support = if state.guessed_ending { Support::Guessed } else { Support::Attested };
             if let Some(output) = state.ending {
-                builder.set_ending(
-                    source,
-                    &output,
-                    if state.guessed_ending { Support::Guessed } else { Support::Attested },
-                );
+                builder.set_ending(source, &output, support);
             }
             if let Some((output, copies, target)) = state.fallback {
                 builder.set_fallback(source, &output, copies, target);
@@ -101,29 +89,18 @@ impl Transducer {
     /// Says so if the machine uses a symbol past the first `count`.
     pub(crate) fn check_symbols(&self, count: usize) -> Result<(), String> {
         let inputs = self.arcs.iter().map(|arc| &arc.input);
-        match inputs.chain(&self.pool).chain(&self.barred).find(|symbol| symbol.index() >= count) {
-            Some(symbol) => {
-                Err(format!("a transducer uses symbol {}, which is not listed", symbol.0))
-            }
-            None => Ok(()),
-        }
+        let mut symbols = inputs.chain(&self.pool).chain(&self.barred);
+        let Some(symbol) = symbols.find(|symbol| symbol.index() >= count) else { return Ok(()) };
+        Err(format!("a transducer uses symbol {}, which is not listed", symbol.0))
     }
 
     fn check_states(&self) -> Result<(), &'static str> {
         let fallbacks = self.fallbacks.iter().flatten().map(|fallback| fallback.target);
-        if self
-            .arcs
-            .iter()
-            .map(|arc| arc.target)
-            .chain(fallbacks)
-            .any(|target| target.index() >= self.state_count())
-        {
+        let mut targets = self.arcs.iter().map(|arc| arc.target).chain(fallbacks);
+        if targets.any(|target| target.index() >= self.state_count()) {
             return Err("a transition leads to a state that is not listed");
         }
-        if self
-            .states()
-            .any(|state| self.arcs(state).windows(2).any(|arcs| arcs[0].input == arcs[1].input))
-        {
+        if !self.states().all(|state| self.arcs(state).is_sorted_by(|a, b| a.input < b.input)) {
             return Err("a state has two arcs for one symbol");
         }
         let mut first_reached_from = vec![None; self.state_count()];
@@ -135,10 +112,7 @@ impl Transducer {
                     Some(_) => break,
                     None => first_reached_from[state.index()] = Some(origin),
                 }
-                next = self
-                    .fallback(state)
-                    .filter(|fallback| !fallback.copies)
-                    .map(|fallback| fallback.target);
+                next = self.fallback(state).filter(|it| !it.copies).map(|it| it.target);
             }
         }
         Ok(())

@@ -16,7 +16,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// The direction that a `--right-to-left` flag asks for.
+    /// The direction that a `right_to_left` option asks for.
     pub fn from_flag(right_to_left: bool) -> Self {
         if right_to_left { Self::RightToLeft } else { Self::LeftToRight }
     }
@@ -144,8 +144,8 @@ impl Transducer {
     /// The arcs from `state`, sorted by input.
     #[inline]
     pub fn arcs(&self, state: StateId) -> &[Arc] {
-        &self.arcs
-            [self.first_arc[state.index()] as usize..self.first_arc[state.index() + 1] as usize]
+        let at = state.index();
+        &self.arcs[self.first_arc[at] as usize..self.first_arc[at + 1] as usize]
     }
 
     /// The arc that reads `symbol` from `state`, leaving fallbacks aside.
@@ -190,45 +190,64 @@ impl Transducer {
 
     /// Reads one symbol, following fallbacks, and appends what is written to `output`.
     #[inline]
-    pub fn step(
-        &self,
-        mut state: StateId,
-        symbol: Symbol,
-        output: &mut Vec<Symbol>,
-    ) -> Option<Step> {
-        let mut support = Support::Attested;
+    pub fn step(&self, from: StateId, symbol: Symbol, output: &mut Vec<Symbol>) -> Option<Step> {
+        let mut step = Step { target: from, support: Support::Attested };
         loop {
-            if let Some(arc) = self.arc(state, symbol) {
+            if let Some(arc) = self.arc(step.target, symbol) {
                 output.extend_from_slice(self.output(arc.output));
-                return Some(Step { target: arc.target, support: support.max(arc.support) });
+                return Some(Step { target: arc.target, support: step.support.max(arc.support) });
             }
-            let fallback =
-                self.fallback(state).filter(|_| self.barred.binary_search(&symbol).is_err())?;
+            let fallback = self.fallback(step.target)?;
+            self.barred.binary_search(&symbol).err()?;
             output.extend_from_slice(self.output(fallback.output));
-            (state, support) = (fallback.target, Support::Guessed);
+            step = Step { target: fallback.target, support: Support::Guessed };
             if fallback.copies {
                 output.push(symbol);
-                return Some(Step { target: state, support });
+                return Some(step);
             }
         }
+    }
+
+    /// Reads several symbols, and appends what is written to `output`.
+    #[inline]
+    pub(super) fn feed<'a>(
+        &self,
+        from: StateId,
+        input: impl IntoIterator<Item = &'a Symbol>,
+        output: &mut Vec<Symbol>,
+    ) -> Option<Step> {
+        let mut so_far = Step { target: from, support: Support::Attested };
+        for &symbol in input {
+            let step = self.step(so_far.target, symbol, output)?;
+            so_far = Step { support: step.support.max(so_far.support), ..step };
+        }
+        Some(so_far)
+    }
+
+    /// Reads the rest of a word and ends it, and appends what is written to `output`.
+    #[inline]
+    pub(super) fn finish<'a>(
+        &self,
+        from: StateId,
+        rest: impl IntoIterator<Item = &'a Symbol>,
+        output: &mut Vec<Symbol>,
+    ) -> Option<Support> {
+        let last = self.feed(from, rest, output)?;
+        let ending = self.ending(last.target)?;
+        output.extend_from_slice(self.output(ending.output));
+        Some(last.support.max(ending.support))
     }
 
     /// Replaces `output` by the output for `input`, and says what it rests on; `None` if it has none.
     pub fn rewrite(&self, input: &[Symbol], output: &mut Vec<Symbol>) -> Option<Support> {
         output.clear();
         output.extend_from_slice(self.opening());
-        let read = |(state, support): (StateId, Support), &symbol| {
-            self.step(state, symbol, output).map(|step| (step.target, support.max(step.support)))
+        let support = match self.direction {
+            Direction::LeftToRight => self.finish(Self::START, input, output),
+            Direction::RightToLeft => self.finish(Self::START, input.iter().rev(), output),
         };
-        let start = (Self::START, Support::Attested);
-        let (state, support) = match self.direction {
-            Direction::LeftToRight => input.iter().try_fold(start, read),
-            Direction::RightToLeft => input.iter().try_rfold(start, read),
-        }?;
-        let ending = self.ending(state)?;
-        output.extend_from_slice(self.output(ending.output));
         self.direction.orient(output);
-        Some(support.max(ending.support))
+        support
     }
 
     /// The output for `input`, if it has one.

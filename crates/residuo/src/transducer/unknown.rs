@@ -18,15 +18,12 @@ impl Transducer {
         let mut builder = self.rebuild(|symbol| symbol);
         builder.bar_from_fallbacks(self.input_symbols());
         for state in self.states() {
-            match self.typical_copy(state, &classes) {
-                Some(arc) => {
-                    let output = self.output(arc.output);
-                    builder.set_fallback(state, &output[..output.len() - 1], true, arc.target);
-                }
-                None => {
-                    let held = self.ending(state).map(|ending| ending.output).unwrap_or_default();
-                    builder.set_fallback(state, self.output(held), true, Self::START);
-                }
+            if let Some(arc) = self.typical_copy(state, &classes) {
+                let output = self.output(arc.output);
+                builder.set_fallback(state, &output[..output.len() - 1], true, arc.target);
+            } else {
+                let held = self.ending(state).map(|ending| ending.output).unwrap_or_default();
+                builder.set_fallback(state, self.output(held), true, Self::START);
             }
         }
         Ok(builder.finish())

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use super::diagram::{Candidate, Label, Node, Stroke, View};
 use super::key::{Coverage, shortened};
-use super::page::{Page, cut, failure};
+use super::page::{Page, Walk, cut};
 use crate::acceptor::Nfa;
-use crate::io::export::within_limits;
+use crate::error::within_limits;
 use crate::machine::probabilistic::State;
 use crate::machine::{Machine, Role};
 use crate::report::{counted, percent, thousands};
@@ -88,10 +88,8 @@ impl<'a> Drawable<'a> {
 
     fn label(&self, arrow: &Arrow, heaviest: u64, page: &mut Page<'_>) -> Label {
         let Some(counts) = self.counts(arrow.source) else {
-            return Label {
-                lines: page.key.label(&arrow.symbols, arrow.coverage),
-                ..Label::default()
-            };
+            let lines = page.key.label(&arrow.symbols, arrow.coverage);
+            return Label { lines, ..Label::default() };
         };
         let mut symbols = arrow.symbols.clone();
         symbols.sort_by_key(|&symbol| std::cmp::Reverse(counts.count(Some(symbol))));
@@ -125,7 +123,8 @@ pub(super) fn whole(model: &Model, insists: bool, page: &mut Page<'_>) -> Result
         let grammar =
             model.machine.as_kind().describe(page.names, &Default::default(), page.context)?;
         page.table(&grammar.to_string());
-        page.omission("Its automaton is too large to read as a picture. --word draws one path.");
+        page.omission("Its automaton is too large to read as a picture.");
+        page.advice = Some(message!([word] " draws one path"));
         return Ok(());
     };
     let nfa = &drawable.nfa;
@@ -134,15 +133,13 @@ pub(super) fn whole(model: &Model, insists: bool, page: &mut Page<'_>) -> Result
         return Ok(());
     }
     if drawable.is_grammar() {
-        page.note(&format!(
-            "As its minimal automaton, of {}:",
-            counted(nfa.state_count(), "state")
-        ));
+        let states = counted(nfa.state_count(), "state");
+        page.note(&format!("As its minimal automaton, of {states}:"));
     }
     let total = model.alphabet.len();
     let starts = &nfa.initial()[..nfa.initial().len().min(page.most)];
     let view = View::grow(starts, page.most, |state| drawable.arrows(state, total));
-    let heaviest = view.arrows.iter().map(|arrow| arrow.2.weight).max().unwrap_or(0);
+    let heaviest = view.arrows.iter().map(|(_, arrow)| arrow.weight).max().unwrap_or(0);
     let mut diagram = view
         .into_diagram(|state| drawable.node(state), |arrow| drawable.label(&arrow, heaviest, page));
     (0..starts.len()).for_each(|node| diagram.start_at(node, Label::default()));
@@ -163,26 +160,15 @@ pub(super) fn path(model: &Model, word: &[Symbol], page: &mut Page<'_>) -> Resul
         return Ok(());
     };
     let states = longest_path(&drawable.nfa, word, page)?;
-    if states.is_empty() {
-        return Ok(());
-    }
-    let read = states.len() - 1;
-    let fails = read < word.len() || !drawable.nfa.is_accepting(states[read]);
+    let Some(&last) = states.last() else { return Ok(()) };
     let names = page.names;
     let step = |at: usize| {
-        let name =
-            word.get(at).map_or("(the end)".to_owned(), |&symbol| shortened(names.symbol(symbol)));
-        match drawable.counts(states[at]) {
-            _ if at == read => Label::new(name, Stroke::Failure),
-            Some(counts) => {
-                let share = share(counts.count(Some(word[at])), counts);
-                Label::new(format!("{name} ({share})"), Stroke::Plain)
-            }
-            None => Label::new(name, Stroke::Plain),
-        }
+        let name = shortened(names.symbol(word[at]));
+        let shared = drawable.counts(states[at]).map(|all| share(all.count(Some(word[at])), all));
+        Label::new(shared.map_or(name.clone(), |share| format!("{name} ({share})")), Stroke::Plain)
     };
-    let node = |at: usize| states.get(at).map_or_else(failure, |&state| drawable.node(state));
-    page.path(Label::default(), read + usize::from(fails), node, step);
+    let walk = Walk { word, read: states.len() - 1, may_end: drawable.nfa.is_accepting(last) };
+    page.path(Label::default(), walk, |at| drawable.node(states[at]), step);
     Ok(())
 }
 

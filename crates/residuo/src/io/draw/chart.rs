@@ -29,7 +29,8 @@ pub fn plot(title: &str, series: &[Series]) -> String {
     sizes.sort_unstable();
     sizes.dedup();
     let log = |size: Option<&usize>| libm::log(size.map_or(1.0, |&size| size as f64));
-    let (least, range) = (log(sizes.first()), log(sizes.last()) - log(sizes.first()));
+    let least = log(sizes.first());
+    let range = log(sizes.last()) - least;
     let x = |size: usize| {
         let along = if range > 0.0 { (log(Some(&size)) - least) / range } else { 0.5 };
         CORNER.x + INSET + along * (PLOT.x - 2.0 * INSET)
@@ -41,18 +42,17 @@ pub fn plot(title: &str, series: &[Series]) -> String {
         series.iter().filter(|one| one.points.iter().any(|point| point.1.is_none())).count();
     let bottom = CORNER.y + PLOT.y + if failing > 0 { 14.0 + 12.0 * failing as f64 } else { 0.0 };
     draw_axes(&sizes, x, bottom, &mut canvas);
-    let (mut failures_at, mut legend_at) =
-        (CORNER.y + PLOT.y + 20.0, point(CORNER.x, bottom + 68.0));
+    let mut failures_at = CORNER.y + PLOT.y + 20.0;
+    let mut legend_at = point(CORNER.x, bottom + 68.0);
     let mut width = PLOT.x.max(1.15 * text_size(&[title.to_owned()]).x);
     for (number, one) in series.iter().enumerate() {
-        let (colour, dashes) = (COLOURS[number % COLOURS.len()], DASHES[number % DASHES.len()]);
-        let line = format!(
-            "fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\" stroke-dasharray=\"{dashes}\""
-        );
+        let colour = COLOURS[number % COLOURS.len()];
+        let dashes = DASHES[number % DASHES.len()];
+        let pen = format!("stroke=\"{colour}\" stroke-width=\"2\" stroke-dasharray=\"{dashes}\"");
         for run in one.points.split(|point| point.1.is_none()) {
             let places =
                 run.iter().filter_map(|&(size, accuracy)| Some(point(x(size), y(accuracy?))));
-            draw_line(&places.collect::<Vec<_>>(), &line, colour, &mut canvas);
+            draw_line(&places.collect::<Vec<_>>(), &pen, colour, &mut canvas);
         }
         let failed: Vec<f64> =
             one.points.iter().filter(|point| point.1.is_none()).map(|point| x(point.0)).collect();
@@ -61,7 +61,7 @@ pub fn plot(title: &str, series: &[Series]) -> String {
             canvas.text(point(x, failures_at), &style, "×");
         }
         failures_at += if failed.is_empty() { 0.0 } else { 12.0 };
-        draw_line(&[legend_at, legend_at + point(36.0, 0.0)], &line, colour, &mut canvas);
+        draw_line(&[legend_at, legend_at + point(36.0, 0.0)], &pen, colour, &mut canvas);
         canvas.text(legend_at + point(48.0, 0.0), &format!("fill=\"{INK}\""), &one.name);
         width = width.max(48.0 + text_size(std::slice::from_ref(&one.name)).x);
         legend_at.y += LINE_HEIGHT + 2.0;
@@ -75,7 +75,7 @@ fn y(accuracy: f64) -> f64 {
 
 fn draw_axes(sizes: &[usize], x: impl Fn(usize) -> f64, bottom: f64, canvas: &mut Canvas) {
     let rule = |from: Point, to: Point, canvas: &mut Canvas| {
-        canvas.markup(format_args!("<path d=\"M{from}L{to}\" stroke=\"#dfe3e7\"/>"));
+        write!(canvas, "<path d=\"M{from}L{to}\" stroke=\"#dfe3e7\"/>");
     };
     let [left, middle] =
         ["end", "middle"].map(|anchor| format!("text-anchor=\"{anchor}\" fill=\"{GREY}\""));
@@ -100,14 +100,12 @@ fn draw_axes(sizes: &[usize], x: impl Fn(usize) -> f64, bottom: f64, canvas: &mu
     canvas.text(Point::default(), &turned, "accuracy");
 }
 
-fn draw_line(places: &[Point], style: &str, colour: &str, canvas: &mut Canvas) {
+fn draw_line(places: &[Point], pen: &str, colour: &str, canvas: &mut Canvas) {
     if places.len() > 1 {
         let points: Vec<String> = places.iter().map(Point::to_string).collect();
-        canvas.markup(format_args!("<polyline points=\"{}\" {style}/>", points.join(" ")));
+        write!(canvas, "<polyline points=\"{}\" fill=\"none\" {pen}/>", points.join(" "));
     }
     for Point { x, y } in places {
-        canvas.markup(format_args!(
-            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\" fill=\"{colour}\"/>"
-        ));
+        write!(canvas, "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\" fill=\"{colour}\"/>");
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct Diagram {
 pub(super) struct Node {
     /// Its number or name, and then any remarks.
     pub lines: Vec<String>,
-    pub outline: Outline,
+    pub rim: Rim,
     /// Whether some of its arrows are left out.
     pub is_cut: bool,
     /// How many arrows meet it. A busy node is drawn larger.
@@ -26,7 +26,7 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outline {
+pub(super) enum Rim {
     /// The invisible tail of an arrow that marks a start.
     None,
     Single,
@@ -62,12 +62,12 @@ pub(super) enum Stroke {
 }
 
 impl Node {
-    pub fn new(lines: Vec<String>, outline: Outline) -> Self {
-        Self { lines, outline, is_cut: false, degree: 0 }
+    pub fn new(lines: Vec<String>, rim: Rim) -> Self {
+        Self { lines, rim, is_cut: false, degree: 0 }
     }
 
     pub fn state(lines: Vec<String>, is_final: bool) -> Self {
-        Self::new(lines, if is_final { Outline::Double } else { Outline::Single })
+        Self::new(lines, if is_final { Rim::Double } else { Rim::Single })
     }
 }
 
@@ -81,7 +81,7 @@ impl Diagram {
     /// Adds the arrow that marks `node` as a start.
     pub fn start_at(&mut self, node: usize, label: Label) {
         self.edges.push(Edge { source: self.nodes.len(), target: node, label });
-        self.nodes.push(Node::new(Vec::new(), Outline::None));
+        self.nodes.push(Node::new(Vec::new(), Rim::None));
     }
 }
 
@@ -95,10 +95,10 @@ pub(super) struct Candidate<T> {
 /// The part of a machine that is shown. It starts with the start states.
 pub(super) struct View<T> {
     pub states: IndexSet<StateId>,
-    /// For each of those states, whether it has arrows that are not shown.
-    pub is_cut: Vec<bool>,
+    /// For each of those states, how many of its arrows are not shown.
+    hidden: Vec<usize>,
     /// Each arrow, with the positions of its ends in `states`.
-    pub arrows: Vec<(usize, usize, T)>,
+    pub arrows: Vec<([usize; 2], T)>,
 }
 
 impl<T> View<T> {
@@ -111,7 +111,9 @@ impl<T> View<T> {
         mut expand: impl FnMut(StateId) -> Vec<Candidate<T>>,
     ) -> Self {
         let mut states: IndexSet<StateId> = starts.iter().copied().collect();
-        let (mut found, mut queue, mut arrows) = (Vec::new(), BinaryHeap::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut queue = BinaryHeap::new();
+        let mut arrows = Vec::new();
         let mut hidden: Vec<usize> = Vec::new();
         loop {
             while let Some(&state) = states.get_index(hidden.len()) {
@@ -126,14 +128,10 @@ impl<T> View<T> {
             }
             let Some((_, Reverse(best), source)) = queue.pop().filter(|_| arrows.len() < most)
             else {
-                return Self {
-                    states,
-                    is_cut: hidden.iter().map(|&count| count > 0).collect(),
-                    arrows,
-                };
+                return Self { states, hidden, arrows };
             };
             let Candidate { target, content, .. } = found[best].take().expect("queued once");
-            arrows.push((source, states.insert_full(target).0, content));
+            arrows.push(([source, states.insert_full(target).0], content));
             hidden[source] -= 1;
         }
     }
@@ -143,15 +141,14 @@ impl<T> View<T> {
         node: impl Fn(StateId) -> Node,
         mut label: impl FnMut(T) -> Label,
     ) -> Diagram {
-        let mut degrees = vec![0; self.states.len()];
-        self.arrows.iter().flat_map(|arrow| [arrow.0, arrow.1]).for_each(|end| degrees[end] += 1);
-        let nodes = self.states.iter().zip(self.is_cut).zip(degrees);
-        let edge = |(source, target, content)| Edge { source, target, label: label(content) };
-        Diagram {
-            nodes: nodes
-                .map(|((&state, is_cut), degree)| Node { is_cut, degree, ..node(state) })
-                .collect(),
-            edges: self.arrows.into_iter().map(edge).collect(),
+        let shown = |(&state, hidden): (_, usize)| Node { is_cut: hidden > 0, ..node(state) };
+        let mut nodes: Vec<Node> = self.states.iter().zip(self.hidden).map(shown).collect();
+        let mut edges = Vec::new();
+        for ([source, target], content) in self.arrows {
+            nodes[source].degree += 1;
+            nodes[target].degree += 1;
+            edges.push(Edge { source, target, label: label(content) });
         }
+        Diagram { nodes, edges }
     }
 }

@@ -39,15 +39,12 @@ impl Coverage {
 }
 
 pub(super) struct Key<'a> {
-    names: Names<'a>,
-    sets: IndexSet<Vec<Symbol>>,
+    pub names: Names<'a>,
+    /// The sets that have been given names.
+    pub sets: IndexSet<Vec<Symbol>>,
 }
 
-impl<'a> Key<'a> {
-    pub fn new(names: Names<'a>) -> Self {
-        Self { names, sets: IndexSet::new() }
-    }
-
+impl Key<'_> {
     /// The lines that stand for these symbols on an arrow. There is at least one.
     pub fn label(&mut self, symbols: &[Symbol], coverage: Coverage) -> Vec<String> {
         if symbols.len() <= MOST_ON_ARROW {

@@ -24,7 +24,7 @@ use crate::corpus::Shape;
 use crate::model::{Answer, ApplyOptions};
 use crate::report::counted;
 use crate::text::{Names, Splitter};
-use crate::{Context, Error, Model, Result};
+use crate::{Context, Error, Message, Model, Result};
 
 /// How many arrows of one machine are drawn, unless the options say otherwise.
 const USUAL_ARCS: usize = 50;
@@ -54,17 +54,19 @@ pub struct Picture {
     pub svg: String,
     /// Whether nothing was left out for want of room.
     pub is_whole: bool,
+    /// The options that would show what is left out, if any would. The picture itself names none.
+    pub advice: Option<Message>,
 }
 
 /// Draws a model, or the path of one word through it.
 pub fn draw(model: &Model, options: &DrawOptions, context: &Context) -> Result<Picture> {
     check_finite_state(model)?;
     if options.max_arcs.is_some_and(|most| !(1..=MAX_ARCS).contains(&most)) {
-        let message = "give a number from 1 to 1,000; export --format dot writes a whole machine";
+        let message = "give a number from 1 to 1,000; an export to DOT has the whole machine";
         return Err(Error::option("max_arcs", message));
     }
-    let (mut splitter, mut word) =
-        (Splitter::new(&model.spelling, model.alphabet.clone())?, Vec::new());
+    let mut splitter = Splitter::new(&model.spelling, model.alphabet.clone())?;
+    let mut word = Vec::new();
     splitter.input(options.word.as_deref().unwrap_or_default(), &mut word)?;
     let names = Names { alphabet: splitter.alphabet(), spelling: &model.spelling };
     let mut page = Page::new(names, options.max_arcs.unwrap_or(USUAL_ARCS), context);
@@ -86,21 +88,17 @@ pub fn draw(model: &Model, options: &DrawOptions, context: &Context) -> Result<P
             page.note(&format!("The model also lists {exceptions}, which show prints."));
         }
     }
-    let is_whole = page.is_whole();
-    Ok(Picture { svg: render::page(&page.finish(), !options.no_graphviz, context)?, is_whole })
+    let svg = render::page(&page.blocks(), !options.no_graphviz, context)?;
+    Ok(Picture { svg, is_whole: page.is_whole, advice: page.advice })
 }
 
 /// Refuses a name for an SVG file that promises another kind of picture.
 pub fn check_name(path: &Path) -> Result<()> {
     let others = ["png", "pdf", "jpg", "jpeg", "eps", "dot", "gv"];
-    if path
-        .extension()
-        .is_some_and(|own| others.iter().any(|other| own.eq_ignore_ascii_case(other)))
-    {
-        return Err(Error::unsupported(format!(
-            "{}: pictures are SVG, so name a .svg file; rsvg-convert turns one into PNG or PDF",
-            path.display()
-        )));
+    let ending = path.extension().unwrap_or_default();
+    if others.iter().any(|other| ending.eq_ignore_ascii_case(other)) {
+        let why = "pictures are SVG, so name a .svg file; rsvg-convert turns one into PNG or PDF";
+        return Err(Error::unsupported(format!("{}: {why}", path.display())));
     }
     Ok(())
 }

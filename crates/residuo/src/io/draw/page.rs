@@ -2,11 +2,12 @@
 
 use indexmap::IndexSet;
 
-use super::diagram::{Diagram, Edge, Label, Node, Outline, Stroke};
-use super::key::Key;
-use crate::Context;
+use super::diagram::{Diagram, Edge, Label, Node, Rim, Stroke};
+use super::key::{Key, shortened};
 use crate::report::{counted, thousands};
+use crate::symbol::Symbol;
 use crate::text::Names;
+use crate::{Context, Message};
 
 /// The most characters in a line of prose.
 const LINE_WIDTH: usize = 100;
@@ -24,21 +25,31 @@ pub(super) enum Block {
     Diagram(Diagram),
 }
 
+/// How far a machine gets in a word.
+pub(super) struct Walk<'a> {
+    pub word: &'a [Symbol],
+    pub read: usize,
+    /// Whether a word may end in the state that it reaches.
+    pub may_end: bool,
+}
+
 pub(super) struct Page<'a> {
     pub names: Names<'a>,
     pub key: Key<'a>,
     /// The most arrows of one machine, or steps of one path.
     pub most: usize,
     pub context: &'a Context,
+    pub is_whole: bool,
+    pub advice: Option<Message>,
     blocks: Vec<Block>,
     legend: IndexSet<&'static str>,
-    is_whole: bool,
 }
 
 impl<'a> Page<'a> {
     pub fn new(names: Names<'a>, most: usize, context: &'a Context) -> Self {
-        let (key, blocks, legend) = (Key::new(names), Vec::new(), IndexSet::new());
-        Self { names, key, most, context, blocks, legend, is_whole: true }
+        let key = Key { names, sets: IndexSet::new() };
+        let legend = IndexSet::new();
+        Self { names, key, most, context, is_whole: true, advice: None, blocks: Vec::new(), legend }
     }
 
     pub fn heading(&mut self, text: &str) {
@@ -68,17 +79,17 @@ impl<'a> Page<'a> {
 
     /// Adds a machine of `state_count` states, whose arrows were chosen as `chosen`, such as `first`.
     pub fn machine(&mut self, diagram: Diagram, state_count: usize, chosen: &str) {
-        let starts = diagram.nodes.iter().filter(|node| node.outline == Outline::None).count();
-        let (states, arrows) = (diagram.nodes.len() - starts, diagram.edges.len() - starts);
+        let starts = diagram.nodes.iter().filter(|node| node.rim == Rim::None).count();
+        let states = diagram.nodes.len() - starts;
+        let arrows = counted(diagram.edges.len() - starts, "arrow");
         let is_cut = diagram.nodes.iter().any(|node| node.is_cut);
         self.diagram(diagram);
         if is_cut {
+            let among = format!("{} of {}", thousands(states), counted(state_count, "state"));
             self.omission(&format!(
-                "Only the {chosen} {} are shown, among {} of {}; a grey state has more. --max-arcs shows more, and --word one path.",
-                counted(arrows, "arrow"),
-                thousands(states),
-                counted(state_count, "state"),
+                "Only the {chosen} {arrows} are shown, among {among}; a grey state has more."
             ));
+            self.advice = Some(message!([max_arcs] " shows more, and " [word] " one path"));
         } else if states < state_count {
             let hidden = counted(state_count - states, "state");
             self.omission(&format!("Not shown: {hidden} out of reach of the starts drawn."));
@@ -92,26 +103,30 @@ impl<'a> Page<'a> {
         self.blocks.push(Block::Diagram(diagram));
     }
 
-    /// Adds a path of `length` steps, in rows. `node` gives the state after so many steps.
+    /// Adds a path, in rows. `state` gives the state after so many symbols, and `step` the next arrow.
     ///
     /// Of a long path it shows the start, or the end if it ends in a failure.
     pub fn path(
         &mut self,
         opening: Label,
-        length: usize,
-        node: impl Fn(usize) -> Node,
+        Walk { word, read, may_end }: Walk<'_>,
+        state: impl Fn(usize) -> Node,
         step: impl Fn(usize) -> Label,
     ) {
-        let fails = node(length).outline == Outline::Failure;
+        let fails = read < word.len() || !may_end;
+        let length = read + usize::from(fails);
+        let unread = word.get(read).map_or("(the end)", |&symbol| self.names.symbol(symbol));
+        let failure = Node::new(vec!["×".to_owned()], Rim::Failure);
+        let node = |at| if at <= read { state(at) } else { failure.clone() };
+        let refused = Label::new(shortened(unread), Stroke::Failure);
+        let step = |at| if at < read { step(at) } else { refused.clone() };
         let first = if fails { length.saturating_sub(self.most) } else { 0 };
         let last = length.min(first + self.most);
         for from in (first..last.max(1)).step_by(STEPS_PER_ROW) {
             let to = last.min(from + STEPS_PER_ROW);
             let edge = |at| Edge { source: at - from, target: at - from + 1, label: step(at) };
-            let mut row = Diagram {
-                nodes: (from..=to).map(&node).collect(),
-                edges: (from..to).map(edge).collect(),
-            };
+            let nodes = (from..=to).map(&node).collect();
+            let mut row = Diagram { nodes, edges: (from..to).map(edge).collect() };
             if from == 0 {
                 row.start_at(0, opening.clone());
             }
@@ -119,26 +134,17 @@ impl<'a> Page<'a> {
         }
         if last - first < length {
             let [first, last, length] = [first + 1, last, length].map(thousands);
-            self.omission(&format!(
-                "These are steps {first} to {last} of {length}; --max-arcs shows more."
-            ));
+            self.omission(&format!("These are steps {first} to {last} of {length}."));
+            self.advice = Some(message!([max_arcs] " shows more"));
         }
     }
 
-    pub fn is_whole(&self) -> bool {
-        self.is_whole
-    }
-
-    pub fn finish(mut self) -> Vec<Block> {
+    /// Takes all that the page holds, with the key and the legend at its foot.
+    pub fn blocks(&mut self) -> Vec<Block> {
         let foot = self.key.entries().chain(self.legend.iter().map(|&line| line.to_owned()));
         self.blocks.extend(foot.map(|text| Block::Note(wrapped(&text))));
-        self.blocks
+        std::mem::take(&mut self.blocks)
     }
-}
-
-/// The node at which a word fails.
-pub(super) fn failure() -> Node {
-    Node::new(vec!["×".to_owned()], Outline::Failure)
 }
 
 fn wrapped(text: &str) -> Vec<String> {

@@ -2,8 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::diagram::{Diagram, Label, Node, Outline, Stroke};
-use super::layout::{self, Graphviz, Placement, Route};
+use super::diagram::{Diagram, Label, Node, Rim, Stroke};
+use super::layout::{self, Placement, Placer, Route};
 use super::page::Block;
 use super::svg::{Canvas, FONT_SIZE, GREY, INK, LINE_HEIGHT, Point, point, text_size};
 use crate::{Context, Result};
@@ -16,16 +16,14 @@ const BLUE: &str = "#1d5fa8";
 const RED: &str = "#b42318";
 
 pub(super) fn page(blocks: &[Block], use_graphviz: bool, context: &Context) -> Result<String> {
-    let (mut canvas, mut graphviz) = (Canvas::default(), use_graphviz.then(Graphviz::new));
-    let (mut width, mut top) = (0.0_f64, MARGIN);
+    let mut canvas = Canvas::default();
+    let mut placer = Placer::new(use_graphviz);
+    let mut width = 0.0_f64;
+    let mut top = MARGIN;
     for block in blocks {
-        let mut paragraph = |lines: &[String], top: f64, attributes: &str| {
+        let mut paragraph = |lines: &[String], top: f64, style: &str| {
             for (row, line) in lines.iter().enumerate() {
-                canvas.text(
-                    point(MARGIN, top + (row as f64 + 0.5) * LINE_HEIGHT),
-                    attributes,
-                    line,
-                );
+                canvas.text(point(MARGIN, top + (row as f64 + 0.5) * LINE_HEIGHT), style, line);
             }
             text_size(lines)
         };
@@ -43,18 +41,17 @@ pub(super) fn page(blocks: &[Block], use_graphviz: bool, context: &Context) -> R
                 point(0.61 * FONT_SIZE * columns as f64, paragraph(lines, top, &style).y + GAP)
             }
             Block::Diagram(diagram) => {
-                let placement = layout::place(diagram, graphviz.as_mut(), context)?;
+                let placement = placer.place(diagram, context)?;
                 let corner = point(MARGIN, top + GAP);
                 let by = placement.made_by;
-                canvas.markup(format_args!(
-                    "<g transform=\"translate({corner})\" data-layout=\"{by}\">"
-                ));
+                write!(canvas, "<g transform=\"translate({corner})\" data-layout=\"{by}\">");
                 draw_diagram(diagram, &placement, &mut canvas);
-                canvas.markup(format_args!("</g>"));
+                write!(canvas, "</g>");
                 placement.size + point(0.0, 2.0 * GAP)
             }
         };
-        (width, top) = (width.max(size.x), top + size.y);
+        width = width.max(size.x);
+        top += size.y;
     }
     Ok(canvas.finish(point(width + 2.0 * MARGIN, top + MARGIN)))
 }
@@ -63,18 +60,14 @@ pub(super) fn page(blocks: &[Block], use_graphviz: bool, context: &Context) -> R
 fn draw_diagram(diagram: &Diagram, placement: &Placement, canvas: &mut Canvas) {
     let edges = || diagram.edges.iter().zip(&placement.routes);
     edges().for_each(|(edge, route)| draw_arrow(&edge.label, route, canvas));
-    diagram
-        .nodes
-        .iter()
-        .zip(&placement.centres)
-        .for_each(|(node, &centre)| draw_node(node, centre, canvas));
+    for (node, &centre) in diagram.nodes.iter().zip(&placement.centres) {
+        draw_node(node, centre, canvas);
+    }
     for (edge, route) in edges().filter(|(edge, _)| !edge.label.lines.is_empty()) {
         let size = text_size(&edge.label.lines) - point(0.0, 4.0);
-        let (corner, Point { x: width, y: height }) = (route.label - size * 0.5, size);
-        canvas.markup(format_args!(
-            "<rect x=\"{:.1}\" y=\"{:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"white\" opacity=\"0.8\"/>",
-            corner.x, corner.y
-        ));
+        let Point { x, y } = route.label - size * 0.5;
+        let size = format!("width=\"{:.1}\" height=\"{:.1}\"", size.x, size.y);
+        write!(canvas, "<rect x=\"{x:.1}\" y=\"{y:.1}\" {size} fill=\"white\" opacity=\"0.8\"/>");
         centred(&edge.label.lines, route.label, colour(edge.label.stroke), canvas);
     }
 }
@@ -89,7 +82,8 @@ fn colour(stroke: Stroke) -> &'static str {
 }
 
 fn draw_arrow(label: &Label, route: &Route, canvas: &mut Canvas) {
-    let (colour, thickness) = (colour(label.stroke), 1.2 + 2.3 * label.traffic);
+    let colour = colour(label.stroke);
+    let thickness = 1.2 + 2.3 * label.traffic;
     let dashes = match label.stroke {
         Stroke::Guess => " stroke-dasharray=\"6 4\"",
         Stroke::Otherwise => " stroke-dasharray=\"2 3\"",
@@ -107,33 +101,26 @@ fn draw_arrow(label: &Label, route: &Route, canvas: &mut Canvas) {
         curve[last - 1] = back;
     }
     let points: Vec<String> = curve[1..].iter().map(Point::to_string).collect();
-    canvas.markup(format_args!(
-        "<path d=\"M{}C{}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{thickness:.1}\"{dashes}/>",
-        curve[0],
-        points.join(" ")
-    ));
+    let pen = format!("stroke=\"{colour}\" stroke-width=\"{thickness:.1}\"{dashes}");
+    write!(canvas, "<path d=\"M{}C{}\" fill=\"none\" {pen}/>", curve[0], points.join(" "));
     let side = point(-heading.y, heading.x) * (3.0 + thickness / 2.0);
-    canvas.markup(format_args!(
-        "<polygon points=\"{tip} {} {}\" fill=\"{colour}\"/>",
-        back + side,
-        back - side
-    ));
+    let corners = format!("{tip} {} {}", back + side, back - side);
+    write!(canvas, "<polygon points=\"{corners}\" fill=\"{colour}\"/>");
 }
 
 fn draw_node(node: &Node, centre: Point, canvas: &mut Canvas) {
-    let (colour, fill) = match node.outline {
-        Outline::None => return,
-        Outline::Failure => (RED, "#fdecea"),
+    let (colour, fill) = match node.rim {
+        Rim::None => return,
+        Rim::Failure => (RED, "#fdecea"),
         _ if node.is_cut => (INK, "#d5d9dd"),
         _ => (INK, "#f3f8fd"),
     };
-    let insets: &[f64] = if node.outline == Outline::Double { &[0.0, 4.0] } else { &[0.0] };
+    let insets: &[f64] = if node.rim == Rim::Double { &[0.0, 4.0] } else { &[0.0] };
+    let at = format!("cx=\"{:.1}\" cy=\"{:.1}\"", centre.x, centre.y);
+    let paint = format!("fill=\"{fill}\" stroke=\"{colour}\" stroke-width=\"1.2\"");
     for &inset in insets {
-        let radii = layout::radii(node) - point(inset, inset);
-        canvas.markup(format_args!(
-            "<ellipse cx=\"{:.1}\" cy=\"{:.1}\" rx=\"{:.1}\" ry=\"{:.1}\" fill=\"{fill}\" stroke=\"{colour}\" stroke-width=\"1.2\"/>",
-            centre.x, centre.y, radii.x, radii.y
-        ));
+        let Point { x, y } = layout::radii(node) - point(inset, inset);
+        write!(canvas, "<ellipse {at} rx=\"{x:.1}\" ry=\"{y:.1}\" {paint}/>");
     }
     centred(&node.lines, centre, colour, canvas);
 }

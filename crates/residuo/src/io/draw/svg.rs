@@ -77,8 +77,8 @@ pub(super) fn text_size(lines: &[String]) -> Point {
 pub(super) struct Canvas(String);
 
 impl Canvas {
-    /// Adds markup, which must hold none of the user's text.
-    pub fn markup(&mut self, markup: fmt::Arguments<'_>) {
+    /// Adds a line of markup, which must hold none of the user's text. `write!` calls this.
+    pub fn write_fmt(&mut self, markup: fmt::Arguments<'_>) {
         _ = writeln!(self.0, "{markup}");
     }
 
@@ -102,7 +102,7 @@ impl Canvas {
 
     /// The whole file. Its background is white, so that it can be read on a dark page.
     pub fn finish(self, size: Point) -> String {
-        let (width, height) = (size.x.ceil(), size.y.ceil());
+        let [width, height] = [size.x, size.y].map(f64::ceil);
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" font-size=\"{FONT_SIZE}\" \

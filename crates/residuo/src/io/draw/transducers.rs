@@ -1,14 +1,14 @@
 //! Transducers, cascades and rules as diagrams, one for each stage.
 
 use indexmap::IndexMap;
-use unicode_width::UnicodeWidthStr;
 
 use super::diagram::{Candidate, Label, Node, Stroke, View};
 use super::key::{Coverage, shortened};
-use super::page::{Page, cut, failure};
-use crate::io::export::within_limits;
-use crate::machine::outline::{Action, Outline, StateOutline, minimal_for_display};
-use crate::machine::rules::{Rule, Rules};
+use super::page::{Page, Walk, cut};
+use crate::error::within_limits;
+use crate::machine::cascade::Part;
+use crate::machine::outline::{Action, Outline, StateOutline, minimal_for_display, state_title};
+use crate::machine::rules::Rules;
 use crate::machine::{Exceptions, Machine, Mapping};
 use crate::report::counted;
 use crate::symbol::{StateId, Symbol};
@@ -27,6 +27,7 @@ const WIDEST_STATE_LABEL: usize = 12;
 /// The most states that are built in order to draw one rule.
 const MOST_BUILT: usize = 20_000;
 const CONVENTIONS: &str = "x → y reads x and writes y, ∅ is nothing, and a symbol alone is copied.";
+const DOTTED: &str = "A dotted arrow is for any other symbol, which the next state then reads.";
 
 /// What gets one heading: a rule, or one transducer of a cascade.
 struct Stage {
@@ -41,25 +42,22 @@ type Run = (Exceptions, Vec<Stage>);
 fn runs(model: &Model, page: &Page<'_>) -> Result<Vec<Run>> {
     if let Machine::Rules(Rules { rules, inventory }) = model.machine() {
         let room = page.context.with_max_states(MOST_BUILT);
-        let stage = |(rule, number): (&Rule, usize)| {
+        let mut stages = Vec::new();
+        for (rule, number) in rules.iter().zip(1..=MOST_STAGES + 1) {
             let alone = Rules { rules: vec![rule.clone()], inventory: inventory.clone() };
             let machines = within_limits(alone.stages(&model.alphabet, &room))?.unwrap_or_default();
             let title = alone.summary(page.names).replacen('1', &number.to_string(), 1);
-            Ok(Stage { title: Some(title), machines })
-        };
-        let stages = rules.iter().zip(1..=MOST_STAGES + 1).map(stage);
-        return Ok(vec![(model.exceptions.clone(), stages.collect::<Result<_>>()?)]);
+            stages.push(Stage { title: Some(title), machines });
+        }
+        return Ok(vec![(model.exceptions.clone(), stages)]);
     }
-    let (parts, mut number) = (model.parts(page.context)?, 0);
-    let is_cascade = matches!(model.machine(), Machine::Cascade(_));
+    let mut numbers = (1..).take_while(|_| matches!(model.machine(), Machine::Cascade(_)));
     let mut stage = |machine| {
-        number += 1;
-        Stage { title: is_cascade.then(|| format!("Stage {number}")), machines: vec![machine] }
+        let title = numbers.next().map(|number| format!("Stage {number}"));
+        Stage { title, machines: vec![machine] }
     };
-    Ok(parts
-        .into_iter()
-        .map(|part| (part.exceptions, part.stages.into_iter().map(&mut stage).collect()))
-        .collect())
+    let run = |part: Part| (part.exceptions, part.stages.into_iter().map(&mut stage).collect());
+    Ok(model.parts(page.context)?.into_iter().map(run).collect())
 }
 
 /// Heads a stage, and gives its machine if it can be drawn.
@@ -77,16 +75,14 @@ fn begin<'a>(stage: &'a Stage, page: &mut Page<'_>) -> Option<&'a Transducer> {
 
 pub(super) fn whole(model: &Model, page: &mut Page<'_>) -> Result<()> {
     let runs = runs(model, page)?;
-    let mut stages = runs.iter().flat_map(|run| &run.1);
+    let mut stages = runs.iter().flat_map(|(_, stages)| stages);
     for stage in stages.by_ref().take(MOST_STAGES) {
         let Some(machine) = begin(stage, page) else { continue };
         let minimal = minimal_for_display(machine, page.context)?;
         let shown = minimal.as_ref().unwrap_or(machine);
         if stage.title.is_none() && shown.state_count() < machine.state_count() {
-            page.note(&format!(
-                "In its minimal form, of {}:",
-                counted(shown.state_count(), "state")
-            ));
+            let states = counted(shown.state_count(), "state");
+            page.note(&format!("In its minimal form, of {states}:"));
         }
         Sketch { machine: shown, names: page.names }.draw(page);
     }
@@ -133,6 +129,8 @@ enum Arrow<'a> {
     Otherwise(&'a [Symbol]),
 }
 
+type Arrows<'a> = Vec<Candidate<Arrow<'a>>>;
+
 struct Sketch<'a> {
     machine: &'a Transducer,
     names: Names<'a>,
@@ -142,21 +140,15 @@ impl<'a> Sketch<'a> {
     fn draw(&self, page: &mut Page<'_>) {
         let outline = Outline::new(self.machine, self.machine.state_count() <= MOST_STATES_IN_FULL);
         let total = self.machine.input_symbols().len();
-        let view = View::grow(&[Transducer::START], page.most, |state| {
-            self.arrows(state, &outline, total)
-        });
+        let arrows = |state| self.arrows(state, &outline, total);
+        let view = View::grow(&[Transducer::START], page.most, arrows);
         let mut diagram =
             view.into_diagram(|state| self.node(state, true), |arrow| self.label(arrow, page));
         diagram.start_at(0, self.opening());
         page.machine(diagram, self.machine.state_count(), "first");
     }
 
-    fn arrows(
-        &self,
-        state: StateId,
-        outline: &Outline<'a>,
-        total: usize,
-    ) -> Vec<Candidate<Arrow<'a>>> {
+    fn arrows(&self, state: StateId, outline: &Outline<'a>, total: usize) -> Arrows<'a> {
         let StateOutline { mut groups, held, .. } = outline.state(state);
         groups.sort_by_cached_key(|_, arcs| std::cmp::Reverse(arcs.len()));
         let sizes: Vec<usize> = groups.values().map(Vec::len).collect();
@@ -165,36 +157,28 @@ impl<'a> Sketch<'a> {
         for ((action, arcs), coverage) in groups.into_iter().zip(coverages) {
             parallel.entry(arcs[0].target).or_default().push((action, arcs, coverage));
         }
-        let listed = parallel.into_iter().map(|(target, groups)| Candidate {
-            target,
-            weight: 0,
-            content: Arrow::Groups(groups),
-        });
-        let otherwise = held.map(|held| Candidate {
-            target: outline.busiest,
-            weight: 1,
-            content: Arrow::Otherwise(held),
-        });
-        listed.chain(otherwise).collect()
+        let mut arrows = Vec::new();
+        for (target, groups) in parallel {
+            arrows.push(Candidate { target, weight: 0, content: Arrow::Groups(groups) });
+        }
+        if let Some(content) = held.map(Arrow::Otherwise) {
+            arrows.push(Candidate { target: outline.busiest, weight: 1, content });
+        }
+        arrows
     }
 
     fn label(&self, arrow: Arrow<'_>, page: &mut Page<'_>) -> Label {
         let groups = match arrow {
             Arrow::Groups(groups) => groups,
             Arrow::Otherwise(held) => {
-                page.explain(
-                    "A dotted arrow is for any other symbol, which the next state then reads.",
-                );
-                let writes = if held.is_empty() {
-                    String::new()
-                } else {
-                    format!(", write {}", self.written(held))
-                };
-                return Label::new(format!("otherwise{writes}"), Stroke::Otherwise);
+                page.explain(DOTTED);
+                let writing = format!("otherwise, write {}", self.written(held));
+                let text = if held.is_empty() { "otherwise".to_owned() } else { writing };
+                return Label::new(text, Stroke::Otherwise);
             }
         };
         let is_guess = |arcs: &[&Arc]| arcs.iter().all(|arc| arc.support == Support::Guessed);
-        let all_guessed = groups.iter().all(|group| is_guess(&group.1));
+        let all_guessed = groups.iter().all(|(_, arcs, _)| is_guess(arcs));
         let mut lines = Vec::new();
         for (action, arcs, coverage) in groups.iter().take(MOST_LINES + 1) {
             let symbols: Vec<Symbol> = arcs.iter().map(|arc| arc.input).collect();
@@ -244,10 +228,7 @@ impl<'a> Sketch<'a> {
 
     /// A state, with what it writes at the end of a word if the word `may_end` there.
     fn node(&self, state: StateId, may_end: bool) -> Node {
-        let mut lines = vec![match self.machine.label(state) {
-            label if label.is_empty() || label.width() > WIDEST_STATE_LABEL => state.0.to_string(),
-            label => format!("{} [{label}]", state.0),
-        }];
+        let mut lines = vec![state_title(self.machine, state, WIDEST_STATE_LABEL)];
         let ending = self.machine.ending(state).filter(|_| may_end);
         let output = ending.map(|ending| self.machine.output(ending.output)).unwrap_or_default();
         lines.extend((!output.is_empty()).then(|| format!("end → {}", self.written(output))));
@@ -256,38 +237,27 @@ impl<'a> Sketch<'a> {
 
     fn follow(&self, mut word: Vec<Symbol>, page: &mut Page<'_>) {
         self.machine.direction().orient(&mut word);
-        let (mut states, mut steps) = (vec![Transducer::START], Vec::new());
+        let mut states = vec![Transducer::START];
+        let mut steps = Vec::new();
         for &symbol in &word {
             let mut output = Vec::new();
-            let Some(step) = self.machine.step(states[steps.len()], symbol, &mut output) else {
-                break;
-            };
+            let from = states[steps.len()];
+            let Some(step) = self.machine.step(from, symbol, &mut output) else { break };
             states.push(step.target);
             steps.push((output, step.support));
         }
-        let read = steps.len();
-        let fails = read < word.len() || self.machine.ending(states[read]).is_none();
-        let node = |at: usize| {
-            states.get(at).map_or_else(failure, |&state| self.node(state, at == word.len()))
-        };
         let step = |at: usize| {
-            let name = word
-                .get(at)
-                .map_or("(the end)".to_owned(), |&symbol| shortened(self.names.symbol(symbol)));
-            let Some((output, support)) = steps.get(at) else {
-                return Label::new(name, Stroke::Failure);
-            };
-            let text = if *output == [word[at]] {
-                name
-            } else {
-                format!("{name} → {}", self.written(output))
-            };
-            Label::new(
-                text,
-                if *support == Support::Guessed { Stroke::Guess } else { Stroke::Plain },
-            )
+            let (output, support) = &steps[at];
+            let mut text = shortened(self.names.symbol(word[at]));
+            if *output != [word[at]] {
+                text += &format!(" → {}", self.written(output));
+            }
+            let stroke = if *support == Support::Guessed { Stroke::Guess } else { Stroke::Plain };
+            Label::new(text, stroke)
         };
+        let read = steps.len();
+        let walk = Walk { word: &word, read, may_end: self.machine.ending(states[read]).is_some() };
         page.explain(CONVENTIONS);
-        page.path(self.opening(), read + usize::from(fails), node, step);
+        page.path(self.opening(), walk, |at| self.node(states[at], at == word.len()), step);
     }
 }

@@ -5,9 +5,10 @@
 
 use std::fmt::Write;
 
-use super::{Arc, Network, State, inexpressible, within_limits};
+use super::{Network, inexpressible};
 use crate::corpus::Shape;
-use crate::transducer::{self, Direction, Transducer, Word};
+use crate::error::within_limits;
+use crate::transducer::{Direction, Move, Relation, Transducer};
 use crate::{Context, Error, Model, Result};
 
 /// How many more states than it has a transducer may grow while it is made deterministic.
@@ -17,26 +18,25 @@ pub(super) fn write(model: &Model, context: &Context) -> Result<String> {
     // AALpy fails on a missing transition instead of rejecting the word.
     let network = match model.shape() {
         Shape::Words => Network::complete(model, context)?,
-        _ => Network::with_states(model, mealy_states(model, context)?),
+        _ => Network::new(model, mealy_machine(model, context)?),
     };
-    let (mut text, mut start) = (String::from("digraph model {\n"), 0);
-    for (number, state) in network.states.iter().enumerate() {
+    let mut text = String::from("digraph model {\n");
+    for (number, state) in network.states().iter().enumerate() {
         let accepts = network.is_acceptor && state.ending.is_some();
         let shape = if accepts { "doublecircle" } else { "circle" };
         _ = writeln!(text, "s{number} [label=\"s{number}\", shape={shape}];");
-        start = if state.opening.is_some() { number } else { start };
     }
-    for (source, state) in network.states.iter().enumerate() {
+    for (source, state) in network.states().iter().enumerate() {
         for arc in &state.arcs {
             _ = writeln!(text, "s{source} -> s{} [label={}];", arc.target.0, label(arc, &network)?);
         }
         context.check()?;
     }
-    Ok(text + &format!("__start0 [label=\"\", shape=none];\n__start0 -> s{start};\n}}\n"))
+    Ok(text + super::dot::START_AT_ZERO)
 }
 
 /// A transducer's function as a machine that writes only when it reads, and may stop anywhere.
-fn mealy_states(model: &Model, context: &Context) -> Result<Vec<State>> {
+fn mealy_machine(model: &Model, context: &Context) -> Result<Relation> {
     let symbols: Vec<_> = model.alphabet.symbols().collect();
     let is_mealy = |machine: &Transducer| {
         let ends_silently =
@@ -51,26 +51,15 @@ fn mealy_states(model: &Model, context: &Context) -> Result<Vec<State>> {
     let deterministic = within_limits(relation.to_transducer(&room))?;
     let minimal = deterministic.map(|machine| machine.minimal(&symbols, context)).transpose()?;
     let Some(machine) = minimal.filter(is_mealy) else {
-        return Err(Error::unsupported(
+        return Err(Error::unsupported(message!(
             "AALpy's Mealy machines write each output as its input is read, and this transducer \
-             must wait for later symbols or the end of the word; use --format dot, foma, hfst or openfst",
-        ));
+             must wait for later symbols or the end of the word; use " [format = "dot"] ", foma, hfst or openfst"
+        )));
     };
-    let arc = |arc: &transducer::Arc| Arc {
-        input: arc.input,
-        output: machine.output(arc.output).into(),
-        target: arc.target,
-        probability: None,
-    };
-    let state = |state| State {
-        opening: (state == Transducer::START).then(Word::new),
-        arcs: machine.arcs(state).iter().map(arc).collect(),
-        ..State::default()
-    };
-    Ok(machine.states().map(state).collect())
+    Relation::identity(&machine.input_symbols()).then(&machine, context)
 }
 
-fn label(arc: &Arc, network: &Network) -> Result<String> {
+fn label(arc: &Move, network: &Network) -> Result<String> {
     let input = network.alphabet.name(arc.input);
     let mut label = checked(input)?.to_owned();
     if !network.is_acceptor {

@@ -1,11 +1,11 @@
 //! AT&T text, in the dialects of foma, HFST and OpenFst.
 
-use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use super::flat::Flat;
 use super::{Network, inexpressible, longest_match};
-use crate::symbol::{Alphabet, Symbol};
+use crate::io::import::is_flag_diacritic;
+use crate::symbol::{Alphabet, StateId, Symbol};
+use crate::transducer::{Move, Word};
 use crate::{Context, Result};
 
 /// Epsilon, in all three tools.
@@ -39,12 +39,10 @@ impl Tool {
     }
 
     /// A symbol as the tool's files spell it.
-    fn spell(self, name: &str) -> Result<Cow<'_, str>> {
+    fn spell(self, name: &str) -> Result<String> {
         let spelt = match self {
-            Self::Hfst if name.contains([' ', '\t']) => {
-                name.replace(' ', "@_SPACE_@").replace('\t', "@_TAB_@").into()
-            }
-            _ => Cow::Borrowed(name),
+            Self::Hfst => name.replace(' ', "@_SPACE_@").replace('\t', "@_TAB_@"),
+            Self::Foma | Self::OpenFst => name.to_owned(),
         };
         let ends_a_field = |c| {
             matches!(c, '\0' | '\t' | '\n' | '\r') || self == Self::Hfst && "\x0b\x0c".contains(c)
@@ -62,42 +60,42 @@ impl Tool {
     }
 
     fn reserves(self, name: &str) -> bool {
-        let is_flag = matches!(
-            name.as_bytes(),
-            [b'@', b'P' | b'N' | b'R' | b'D' | b'C' | b'U' | b'E', b'.', .., b'@']
-        );
-        let is_internal = name.starts_with("@_") && name.ends_with("_@");
+        let is_special = is_flag_diacritic(name) || name.starts_with("@_") && name.ends_with("_@");
         let hfst_escapes = [EPSILON, "@_SPACE_@", "@_TAB_@", "@_COLON_@"];
         match self {
             Self::OpenFst => name == EPSILON,
-            Self::Foma => name == EPSILON || is_flag || is_internal,
-            Self::Hfst => {
-                is_flag || is_internal || hfst_escapes.iter().any(|text| name.contains(text))
-            }
+            Self::Foma => is_special || name == EPSILON,
+            Self::Hfst => is_special || hfst_escapes.iter().any(|text| name.contains(text)),
         }
     }
 }
 
-pub(super) fn write(network: &Network, tool: Tool, context: &Context) -> Result<String> {
-    let names: Vec<Cow<'_, str>> =
-        network.alphabet.names().map(|name| tool.spell(name)).collect::<Result<_>>()?;
-    let mut flat = Flat::new(network, context)?;
-    if tool != Tool::OpenFst {
-        flat.declare(&longest_match::check(network, tool, context)?);
-    }
+pub(super) fn write(mut network: Network, tool: Tool, context: &Context) -> Result<String> {
+    let names = network.alphabet.names().map(|name| tool.spell(name));
+    let names: Vec<String> = names.collect::<Result<_>>()?;
+    let unread = match tool {
+        Tool::OpenFst => Vec::new(),
+        Tool::Foma | Tool::Hfst => longest_match::check(&network, tool, context)?,
+    };
+    network.flatten(context)?;
+    // AT&T text can name a symbol that nothing reads only on an arc that leads nowhere.
+    let nowhere = StateId::new(network.graph.state_count());
+    let start = &mut network.graph.states[0];
+    start.arcs.extend(unread.iter().map(|&it| Move::new(it, Word::from_slice(&[it]), nowhere)));
     // The first line names the start state, so a start that leads nowhere still needs one.
-    if flat.states[0].arcs.is_empty() && !flat.states[0].is_final {
+    if start.arcs.is_empty() && start.ending.is_none() {
         return Ok(format!("0\t1\t{EPSILON}\t{EPSILON}\n"));
     }
-    let name = |symbol: Option<Symbol>| symbol.map_or(EPSILON, |symbol| &names[symbol.index()]);
+    let name = |symbol: &Symbol| names.get(symbol.index()).map_or(EPSILON, String::as_str);
     let weight = |probability: Option<f64>| Weight(probability.filter(|_| tool != Tool::Foma));
     let mut text = String::new();
-    for (source, state) in flat.numbered() {
+    for (StateId(source), state) in network.graph.numbered() {
         for arc in &state.arcs {
-            let (target, input, output) = (arc.target.0, name(arc.input), name(arc.output));
-            _ = writeln!(text, "{source}\t{target}\t{input}\t{output}{}", weight(arc.probability));
+            let output = arc.output.first().map_or(EPSILON, name);
+            _ = write!(text, "{source}\t{}\t{}\t{output}", arc.target.0, name(&arc.input));
+            _ = writeln!(text, "{}", weight(arc.probability));
         }
-        if state.is_final {
+        if state.ending.is_some() {
             _ = writeln!(text, "{source}{}", weight(state.end_probability));
         }
         context.check()?;

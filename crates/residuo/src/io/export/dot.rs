@@ -4,12 +4,15 @@
 
 use std::fmt::Write;
 
-use super::flat::Flat;
 use super::{Network, inexpressible};
-use crate::symbol::Symbol;
+use crate::symbol::{StateId, Symbol};
+use crate::transducer::EPSILON;
 use crate::{Context, Result};
 
-pub(super) fn write(network: &Network, context: &Context) -> Result<String> {
+/// The last lines of a graph.
+pub(super) const START_AT_ZERO: &str = "__start0 [label=\"\", shape=none];\n__start0 -> s0;\n}\n";
+
+pub(super) fn write(mut network: Network, context: &Context) -> Result<String> {
     if let Some(name) = network.alphabet.names().find(|name| name.contains(['\0', '\n', '\r'])) {
         return Err(inexpressible(name, "DOT", "it holds a line break or a null character"));
     }
@@ -19,33 +22,31 @@ pub(super) fn write(network: &Network, context: &Context) -> Result<String> {
     let show =
         |name: &String| if name == " " { "␣".to_owned() } else { name.replace('&', "&amp;") };
     let shown: Vec<String> = exact.iter().map(show).collect();
-    let exact = |symbol: Option<Symbol>| symbol.map_or("", |symbol| &exact[symbol.index()]);
-    let shown = |symbol: Option<Symbol>| symbol.map_or("ε", |symbol| &shown[symbol.index()]);
+    let exact = |symbol: Symbol| exact.get(symbol.index()).map_or("", String::as_str);
+    let shown = |symbol: Symbol| shown.get(symbol.index()).map_or("ε", String::as_str);
 
-    let flat = Flat::new(network, context)?;
+    network.flatten(context)?;
     let mut text = String::from("digraph model {\nrankdir=LR;\n");
-    for (number, state) in flat.numbered() {
-        let shape = if state.is_final { "doublecircle" } else { "circle" };
+    for (StateId(number), state) in network.graph.numbered() {
+        let shape = if state.ending.is_some() { "doublecircle" } else { "circle" };
         let ends = probability(state.end_probability);
         _ = writeln!(text, "s{number} [label=\"{number}\", shape={shape}{ends}];");
     }
-    for (source, state) in flat.numbered() {
+    for (StateId(source), state) in network.graph.numbered() {
         for arc in &state.arcs {
-            let (mut label, mut output) = (shown(arc.input).to_owned(), String::new());
-            if !network.is_acceptor {
-                _ = write!(label, " / {}", shown(arc.output));
-                _ = write!(output, ", output=\"{}\"", exact(arc.output));
+            let output = arc.output.first().copied().unwrap_or(EPSILON);
+            _ = write!(text, "s{source} -> s{} [label=\"{}", arc.target.0, shown(arc.input));
+            if network.is_acceptor {
+                _ = write!(text, "\", input=\"{}\"", exact(arc.input));
+            } else {
+                _ = write!(text, " / {}\", input=\"{}\"", shown(output), exact(arc.input));
+                _ = write!(text, ", output=\"{}\"", exact(output));
             }
-            let (target, input, taken) =
-                (arc.target.0, exact(arc.input), probability(arc.probability));
-            _ = writeln!(
-                text,
-                "s{source} -> s{target} [label=\"{label}\", input=\"{input}\"{output}{taken}];"
-            );
+            _ = writeln!(text, "{}];", probability(arc.probability));
         }
         context.check()?;
     }
-    Ok(text + "__start0 [label=\"\", shape=none];\n__start0 -> s0;\n}\n")
+    Ok(text + START_AT_ZERO)
 }
 
 fn probability(value: Option<f64>) -> String {

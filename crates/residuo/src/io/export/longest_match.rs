@@ -10,22 +10,23 @@ use super::Network;
 use super::att::Tool;
 use crate::acceptor::{Budget, Nfa};
 use crate::symbol::{Alphabet, StateId, Symbol, distinct};
-use crate::text::{Spelling, Splitter};
+use crate::text::{Names, Spelling, Splitter};
 use crate::{Context, Error, Result};
 
 /// Refuses a machine on which `tool` would give other answers than the model.
 ///
 /// Gives the symbols that no arc reads, but which the tool must know so as not to read their parts.
 pub(super) fn check(network: &Network, tool: Tool, context: &Context) -> Result<Vec<Symbol>> {
-    let (alphabet, domain) = (&network.alphabet, network.domain());
+    let alphabet = &network.alphabet;
+    let domain = network.graph.domain();
     let read = distinct(domain.transitions().map(|(_, symbol, _)| symbol));
     let known = if tool == Tool::Foma { all_symbols(network) } else { read.clone() };
     let separated = !network.spelling.input.joiner().is_empty();
     let drops_separators = separated && !network.has_separators;
     let mut reader = Reader::new(&network.spelling, alphabet)?;
     let mut budget = Budget::new("checking how the symbols would be split", context);
-    let (any_word, paths) =
-        (Paths::of_all_words(alphabet, &read), Paths::new(alphabet, domain.trim()));
+    let any_word = Paths::of_all_words(alphabet, &read);
+    let paths = Paths::new(alphabet, domain.trim());
 
     for long in known {
         let name = alphabet.name(long);
@@ -39,23 +40,24 @@ pub(super) fn check(network: &Network, tool: Tool, context: &Context) -> Result<
             && any_word.may_start(&reader.spell(&run)[name.len()..]);
         if let Some(run) = paths.swallowed_by(name, &mut budget)?.or(reads_on.then_some(run)) {
             let parts: Vec<&str> = run.iter().map(|&symbol| alphabet.name(symbol)).collect();
-            let or_keep = if drops_separators { "add --keep-separators or " } else { "" };
-            return Err(Error::unsupported(format!(
-                "{tool} would read the symbol {name} where the model reads {}, since it takes the longest match; {or_keep}use --format openfst",
-                parts.join(" then ")
-            )));
+            let parts = parts.join(" then ");
+            let mut why = message!(
+                "{tool} would read the symbol {name} where the model reads {parts}, since it takes the longest match; "
+            );
+            if drops_separators {
+                why.push(message!("add " [keep_separators] " or "));
+            }
+            return Err(Error::unsupported(message!((why) "use " [format = "openfst"])));
         }
     }
     if let Some(mark) = paths.mark_after_symbol(&mut reader).filter(|_| tool == Tool::Foma) {
-        return Err(Error::unsupported(format!(
-            "foma would join the combining mark of {:?} to the symbol before it; use --format hfst, or learn with --symbols chars",
-            alphabet.name(mark)
+        return Err(Error::unsupported(message!(
+            "foma would join the combining mark of {mark:?} to the symbol before it; use "
+            [format = "hfst"] ", or learn with " [symbols = "chars"]
         )));
     }
     let mut unread = Vec::new();
-    for symbol in
-        alphabet.symbols().filter(|symbol| !separated && read.binary_search(symbol).is_err())
-    {
+    for symbol in alphabet.symbols().filter(|it| !separated && read.binary_search(it).is_err()) {
         let has_parts = any_word.swallowed_by(alphabet.name(symbol), &mut budget)?.is_some();
         unread.extend(Some(symbol).filter(|_| has_parts && reader.reads_as(&[symbol])));
     }
@@ -64,20 +66,16 @@ pub(super) fn check(network: &Network, tool: Tool, context: &Context) -> Result<
 
 /// The symbols that the machine reads or writes.
 fn all_symbols(network: &Network) -> Vec<Symbol> {
-    let at_the_ends =
-        network.states.iter().flat_map(|state| state.opening.iter().chain(&state.ending));
-    let arcs = network.states.iter().flat_map(|state| &state.arcs);
+    let states = network.states();
+    let at_the_ends = states.iter().flat_map(|state| state.opening.iter().chain(&state.ending));
+    let arcs = states.iter().flat_map(|state| &state.arcs);
     let on_arcs = arcs.flat_map(|arc| arc.output.iter().chain([&arc.input]));
     distinct(at_the_ends.flatten().chain(on_arcs).copied())
 }
 
 /// An automaton without the paths whose text the model would split in another way.
-pub(super) fn without_fusing(
-    nfa: Nfa,
-    spelling: &Spelling,
-    alphabet: &Alphabet,
-    context: &Context,
-) -> Result<Nfa> {
+pub(super) fn without_fusing(nfa: Nfa, model: Names<'_>, context: &Context) -> Result<Nfa> {
+    let Names { alphabet, spelling } = model;
     let any_word = Paths::of_all_words(alphabet, &alphabet.symbols().collect::<Vec<_>>());
     let mut budget = Budget::new("checking how the symbols would be split", context);
     let mut beginnings = FxHashSet::default();
@@ -211,14 +209,15 @@ impl<'a> Paths<'a> {
     }
 
     /// A symbol that starts with a combining mark, and follows another in some word.
-    fn mark_after_symbol(&self, reader: &mut Reader<'_>) -> Option<Symbol> {
-        let marks = self.names.iter().filter(|(name, _)| name.starts_with(foma_combines));
-        marks.map(|entry| entry.1).find(|&mark| {
+    fn mark_after_symbol(&self, reader: &mut Reader<'_>) -> Option<&'a str> {
+        let mut marks = self.names.iter().filter(|(name, _)| name.starts_with(foma_combines));
+        let &(name, _) = marks.find(|&&(_, mark)| {
             self.names.iter().any(|&(_, before)| {
                 let goes_on = |&state: &StateId| self.nfa.targets(state, mark).next().is_some();
                 self.targets[before.index()].iter().any(goes_on) && reader.reads_as(&[before, mark])
             })
-        })
+        })?;
+        Some(name)
     }
 }
 

@@ -6,27 +6,27 @@
 mod aalpy;
 mod att;
 mod dot;
-mod flat;
 mod longest_match;
 mod network;
 mod regex;
+#[cfg(feature = "files")]
+mod save;
 mod separators;
 
-use std::path::{Path, PathBuf};
-
-pub(super) use network::within_limits;
-pub use network::{Arc, Network, State};
+pub use network::Network;
 pub use regex::MAX_REGEX_LENGTH;
 use serde::{Deserialize, Serialize};
 
 use self::att::Tool;
 use crate::corpus::Shape;
-use crate::{Context, Error, Model, Report, Result};
+pub use crate::transducer::{Move as Arc, State};
+use crate::{Context, Error, Model, Result};
 
 /// The tool that will load an export.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Format {
     /// AT&T text for foma's `read att`
     Foma,
@@ -69,6 +69,7 @@ impl From<Format> for ExportOptions {
 
 /// A model in another tool's format.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "files"), expect(dead_code, reason = "only saving reads them all"))]
 pub struct Export {
     format: Format,
     shape: Shape,
@@ -88,14 +89,14 @@ pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Resu
     };
     let mut symbol_table = None;
     let text = match options.format {
-        Format::Foma => att::write(&network()?, Tool::Foma, context)?,
-        Format::Hfst => att::write(&network()?, Tool::Hfst, context)?,
+        Format::Foma => att::write(network()?, Tool::Foma, context)?,
+        Format::Hfst => att::write(network()?, Tool::Hfst, context)?,
         Format::Openfst => {
             let network = network()?;
             symbol_table = Some(att::symbol_table(network.alphabet()));
-            att::write(&network, Tool::OpenFst, context)?
+            att::write(network, Tool::OpenFst, context)?
         }
-        Format::Dot => dot::write(&network()?, context)?,
+        Format::Dot => dot::write(network()?, context)?,
         Format::Aalpy => aalpy::write(model, context)?,
         Format::Regex => regex::write(model, context)?,
     };
@@ -106,11 +107,11 @@ fn check_options(model: &Model, options: &ExportOptions) -> Result<()> {
     check_finite_state(model)?;
     let ExportOptions { format, complete, keep_separators } = *options;
     let (name, message) = if complete && model.shape() != Shape::Words {
-        ("--complete", "it needs an acceptor, and this model gives outputs")
+        ("complete", "it needs an acceptor, and this model gives outputs")
     } else if complete && format == Format::Regex {
-        ("--complete", "a regular expression has no states to complete")
+        ("complete", "a regular expression has no states to complete")
     } else if keep_separators && (complete || format == Format::Aalpy) {
-        ("--keep-separators", "a complete DFA and an AALpy machine read symbols, not text")
+        ("keep_separators", "a complete DFA and an AALpy machine read symbols, not text")
     } else {
         return Ok(());
     };
@@ -132,8 +133,9 @@ pub(super) fn check_finite_state(model: &Model) -> Result<()> {
 fn inexpressible(symbol: &str, tool: impl std::fmt::Display, why: &str) -> Error {
     let shown: String = symbol.chars().take(40).collect();
     let cut = if shown.len() < symbol.len() { "…" } else { "" };
-    Error::unsupported(format!(
-        "{tool} cannot take the symbol {shown:?}{cut}: {why}; rename it in the data, or choose another --format"
+    Error::unsupported(message!(
+        "{tool} cannot take the symbol {shown:?}{cut}: {why}; rename it in the data, or choose another "
+            [format]
     ))
 }
 
@@ -141,58 +143,5 @@ impl Export {
     /// The contents of the file.
     pub fn text(&self) -> &str {
         &self.text
-    }
-
-    /// Writes the file, and for OpenFst its symbol tables beside it. Says how to load it.
-    pub fn save(&self, path: &Path) -> Result<Report> {
-        let mut saved = vec![path.display().to_string()];
-        // A device such as /dev/stdout has nothing beside it.
-        let has_neighbours = path.is_file() || !path.exists();
-        if let Some(table) = self.symbol_table.as_ref().filter(|_| has_neighbours) {
-            for beside in ["isyms", "osyms"].map(|ending| path.with_added_extension(ending)) {
-                super::write_file(&beside, |file| file.write_all(table.as_bytes()))?;
-                saved.push(beside.display().to_string());
-            }
-        }
-        super::write_file(path, |file| file.write_all(self.text.as_bytes()))?;
-        let mut report = Report::default();
-        report.say("Saved", saved.join(", "));
-        report.say("Load with", self.loading(path));
-        Ok(report)
-    }
-
-    fn loading(&self, path: &Path) -> String {
-        let beside = |ending| shell_word(path.with_added_extension(ending));
-        let (file, plain) = (shell_word(path.to_owned()), path.display().to_string());
-        match self.format {
-            Format::Foma => format!("foma -e {}", shell_word(format!("read att {plain}").into())),
-            Format::Hfst => {
-                format!("hfst-txt2fst {file} | hfst-fst2fst -w -o {}", beside("hfstol"))
-            }
-            Format::Openfst => format!(
-                "fstcompile --fst_field_separator=$'\\t' --isymbols={} --osymbols={} {file} {}",
-                beside("isyms"),
-                beside("osyms"),
-                beside("fst")
-            ),
-            Format::Dot => format!("dot -Tsvg -O {file}"),
-            Format::Aalpy => {
-                let kind = if self.shape == Shape::Words { "dfa" } else { "mealy" };
-                format!("aalpy.load_automaton_from_file({plain:?}, {kind:?})")
-            }
-            Format::Regex => {
-                format!("re.compile(open({plain:?}, encoding=\"utf-8\").read().strip())")
-            }
-        }
-    }
-}
-
-/// A path as one word of a shell command.
-fn shell_word(path: PathBuf) -> String {
-    let text = path.display().to_string();
-    if text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        text
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }

@@ -1,17 +1,14 @@
 //! Making the separators between a word's symbols into symbols themselves.
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
-use super::{Arc, Network, State};
+use super::Network;
 use crate::symbol::{StateId, Symbol};
-use crate::text::{Segmentation, Spelling};
-use crate::transducer::Word;
+use crate::transducer::{Move, Relation, Word};
 use crate::{Context, Result};
 
 /// What was read last.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 enum After {
+    #[default]
     Nothing,
     Symbol,
     Separator,
@@ -23,52 +20,36 @@ type Place = (StateId, After, bool);
 impl Network {
     /// The machine that reads and writes words as the model spells them, separators and all.
     pub(super) fn with_separators(mut self, context: &Context) -> Result<Self> {
-        let Spelling { input, output } = self.spelling.clone();
-        let mut symbol = |how: &Segmentation| {
-            Some(how.joiner())
-                .filter(|text| !text.is_empty())
-                .map(|text| self.alphabet.intern(text))
-        };
-        let (read, written) =
-            (symbol(&input), if self.is_acceptor { None } else { symbol(&output) });
+        let mut symbol = |joiner: &str| (!joiner.is_empty()).then(|| self.alphabet.intern(joiner));
+        let read = symbol(self.spelling.input.joiner());
+        let written = if self.is_acceptor { None } else { symbol(self.spelling.output.joiner()) };
         if read.is_none() && written.is_none() {
             return Ok(self);
         }
-
-        let mut places: IndexSet<Place, FxBuildHasher> = IndexSet::default();
-        let mut openings = Vec::new();
-        for (number, state) in self.numbered() {
-            if let Some(opening) = &state.opening {
-                let (opening, begun) = separated(opening, written, false);
-                places.insert((number, After::Nothing, begun));
-                openings.push(opening);
-            }
-        }
+        let starts = self.graph.openings().into_iter().map(|(state, output)| -> (Place, _) {
+            let (output, begun) = separated(&output, written, false);
+            ((state, After::Nothing, begun), output)
+        });
         let after_symbol = if read.is_some() { After::Symbol } else { After::Nothing };
-        let (mut states, mut arc_count) = (Vec::new(), 0);
-        while let Some(&(number, after, begun)) = places.get_index(states.len()) {
-            let old = &self.states[number.index()];
-            let mut visit = |place| StateId::new(places.insert_full(place).0);
-            let mut state =
-                State { opening: openings.get(states.len()).cloned(), ..State::default() };
+        let graph = Relation::explore(starts, "adding separators", context, |place, new| {
+            let &(number, after, begun) = place;
+            let old = &self.graph.states[number.index()];
             if after != After::Separator {
-                state.ending = old.ending.as_ref().map(|word| separated(word, written, begun).0);
-                state.end_probability = old.end_probability;
+                new.ending = old.ending.as_ref().map(|word| separated(word, written, begun).0);
+                new.end_probability = old.end_probability;
             }
             if after != After::Symbol {
-                state.arcs.extend(old.arcs.iter().map(|arc| {
-                    let (output, begun) = separated(&arc.output, written, begun);
-                    Arc { output, target: visit((arc.target, after_symbol, begun)), ..*arc }
-                }));
+                for &Move { input, ref output, target, probability } in &old.arcs {
+                    let (output, begun) = separated(output, written, begun);
+                    let target = (target, after_symbol, begun);
+                    new.arcs.push(Move { input, output, target, probability });
+                }
             } else if let Some(input) = read.filter(|_| !old.arcs.is_empty()) {
-                let target = visit((number, After::Separator, begun));
-                state.arcs.push(Arc { input, output: Word::new(), target, probability: None });
+                new.arcs.push(Move::new(input, Word::new(), (number, After::Separator, begun)));
             }
-            arc_count += state.arcs.len();
-            states.push(state);
-            context.check_size("adding separators", places.len(), arc_count)?;
-        }
-        Ok(Self { states, has_separators: true, ..self })
+            Ok(())
+        })?;
+        Ok(Self { graph, has_separators: true, ..self })
     }
 }
 

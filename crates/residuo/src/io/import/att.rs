@@ -3,28 +3,22 @@
 //! An arc is `source target input [output] [weight]`, and a final state is `state [weight]`. The
 //! start is the first state in the file. Weights are ignored, but an infinite one removes its line.
 
-use super::graph::Graph;
+use super::listing::Listing;
 use crate::symbol::StateId;
+use crate::transducer::Word;
 use crate::{Context, Error, Model, Result};
-
-/// One line that is not blank.
-struct Line<'a> {
-    number: u64,
-    fields: Vec<&'a str>,
-}
 
 /// Reads an acceptor, or a transducer if some arc writes something other than what it reads.
 pub fn read_att(text: &str, context: &Context) -> Result<Model> {
-    let lines = || {
-        let numbered = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-        numbered.map(|(number, line)| Line { number, fields: fields(line) })
-    };
-    let (mut numbers, mut one_label) = (Vec::new(), false);
-    for line in lines() {
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let mut numbers = Vec::new();
+    let mut one_label = false;
+    for (number, line) in lines.clone() {
         context.check()?;
-        one_label |= line.fields.len() == 3;
-        for field in &line.fields[..if line.fields.len() > 2 { 2 } else { 1 }] {
-            numbers.push(state_number(field).map_err(|error| error.on_line(line.number))?);
+        let fields = fields(line);
+        one_label |= fields.len() == 3;
+        for field in &fields[..if fields.len() > 2 { 2 } else { 1 }] {
+            numbers.push(state_number(field).map_err(|error| error.on_line(number))?);
         }
     }
     let start = numbers.first().copied();
@@ -35,16 +29,15 @@ pub fn read_att(text: &str, context: &Context) -> Result<Model> {
         _ => StateId::new(numbers.partition_point(|&other| other < number)),
     };
 
-    let mut graph = Graph::default();
-    graph.names = numbers.iter().map(u64::to_string).collect();
-    graph.accepting = vec![false; numbers.len()];
-    graph.initial.extend(start.map(state));
-    for line in lines() {
-        context.check()?;
-        add_line(&line.fields, one_label, state, &mut graph)
-            .map_err(|error| error.on_line(line.number))?;
+    let mut listing = Listing::default();
+    for &number in &numbers {
+        listing.add_state(number.to_string()).opening = (Some(number) == start).then(Word::new);
     }
-    graph.into_model(context)
+    for (number, line) in lines {
+        context.check()?;
+        add_line(line, one_label, state, &mut listing).map_err(|error| error.on_line(number))?;
+    }
+    listing.into_model(context)
 }
 
 /// The fields of a line, of which there is at least one. Between tabs, a space is a symbol.
@@ -57,13 +50,14 @@ fn fields(line: &str) -> Vec<&str> {
 
 /// If some arc has `one_label`, the file is an acceptor's and a fourth number is a weight.
 fn add_line(
-    fields: &[&str],
+    line: &str,
     one_label: bool,
     state: impl Fn(u64) -> StateId,
-    graph: &mut Graph,
+    listing: &mut Listing,
 ) -> Result<()> {
+    let fields = fields(line);
     let is_weight = |text: &str| one_label && text.trim().parse::<f64>().is_ok();
-    let (input, output, weight) = match *fields {
+    let (input, output, weight) = match fields[..] {
         [_] => (None, "", None),
         [_, weight] => (None, "", Some(weight)),
         [_, _, label] => (Some(label), label, None),
@@ -81,15 +75,11 @@ fn add_line(
         return Ok(());
     }
     let source = state(state_number(fields[0])?);
-    match input {
-        Some(input) => graph.add_arc(
-            source,
-            symbol(input)?,
-            symbol(output)?,
-            state(state_number(fields[1])?),
-        )?,
-        None => graph.accepting[source.index()] = true,
+    if let Some(input) = input {
+        let target = state(state_number(fields[1])?);
+        return listing.add_arc(source, symbol(input)?, symbol(output)?, target);
     }
+    listing.state(source).ending = Some(Word::new());
     Ok(())
 }
 
@@ -110,10 +100,6 @@ fn parse_weight(field: &str) -> Result<f64> {
 
 /// The name of a symbol, which is empty for epsilon.
 fn symbol(field: &str) -> Result<&str> {
-    let is_flag = matches!(
-        field.as_bytes(),
-        [b'@', b'P' | b'N' | b'R' | b'D' | b'C' | b'U' | b'E', b'.', .., b'@']
-    );
     match field {
         "@0@" | "@_EPSILON_SYMBOL_@" | "<eps>" | "<epsilon>" => Ok(""),
         "@_SPACE_@" => Ok(" "),
@@ -123,9 +109,13 @@ fn symbol(field: &str) -> Result<&str> {
         "@_IDENTITY_SYMBOL_@" | "@_UNKNOWN_SYMBOL_@" => Err(Error::data(format!(
             "{field} stands for any other symbol, which is not supported; restrict the machine to an alphabet first (in foma: close sigma)"
         ))),
-        _ if is_flag => Err(Error::data(format!(
+        _ if is_flag_diacritic(field) => Err(Error::data(format!(
             "{field} is a flag diacritic, which is not supported; remove them first (in foma: eliminate flags)"
         ))),
         _ => Ok(field),
     }
+}
+
+pub(in crate::io) fn is_flag_diacritic(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'@', kind, b'.', .., b'@'] if b"PNRDCUE".contains(kind))
 }

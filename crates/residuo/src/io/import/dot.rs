@@ -8,8 +8,9 @@
 use rustc_hash::FxHashSet;
 
 use super::dot_syntax::{self, Attributes, Digraph, Edge};
-use super::graph::Graph;
+use super::listing::Listing;
 use crate::symbol::StateId;
+use crate::transducer::Word;
 use crate::{Context, Error, Model, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,45 +27,42 @@ pub fn read_dot(text: &str, context: &Context) -> Result<Model> {
     let digraph = dot_syntax::parse(text, context)?;
     let numbers = state_numbers(&digraph);
     let state = |node: StateId| numbers[node.index()];
-    let states: Vec<_> = digraph
-        .nodes
-        .iter()
-        .zip(&numbers)
-        .filter_map(|(node, number)| number.and(Some(node)))
-        .collect();
+    let nodes = digraph.nodes.iter().zip(&numbers);
+    let (names, states): (Vec<_>, Vec<_>) =
+        nodes.filter_map(|(node, at)| at.and(Some(node))).unzip();
     let (steps, entries): (Vec<&Edge>, Vec<&Edge>) =
         digraph.edges.iter().partition(|edge| state(edge.source).is_some());
-    let convention = Convention::of(&states.iter().map(|node| node.1).collect::<Vec<_>>(), &steps);
-
-    let mut graph = Graph::default();
-    graph.writes = convention != Convention::Acceptor;
-    graph.names = states.iter().map(|(name, node)| convention.state_name(name, node)).collect();
-    let stops_anywhere = matches!(convention, Convention::Mealy | Convention::Moore);
-    graph.accepting = states.iter().map(|(_, node)| stops_anywhere || is_final(node)).collect();
-    graph.initial = entries.iter().filter_map(|edge| state(edge.target)).collect();
-    if graph.initial.is_empty() && !states.is_empty() {
-        return Err(Error::data(
-            "no state is marked as initial; add an edge such as __start0 -> s0;",
-        ));
+    if entries.is_empty() && !states.is_empty() {
+        let message = "no state is marked as initial; add an edge such as __start0 -> s0;";
+        return Err(Error::data(message));
     }
-    let epsilon_is_a_letter = steps
-        .iter()
-        .any(|edge| label(&edge.attributes).contains(|c| ('α'..='ω').contains(&c) && c != 'ε'));
+    let convention = Convention::of(&states, &steps);
+
+    let mut listing = Listing::default();
+    listing.writes = convention != Convention::Acceptor;
+    let stops_anywhere = matches!(convention, Convention::Mealy | Convention::Moore);
+    for (name, node) in names.into_iter().zip(states) {
+        let added = listing.add_state(convention.state_name(name, node));
+        added.ending = (stops_anywhere || is_final(node)).then(Word::new);
+    }
+    for start in entries.iter().filter_map(|edge| state(edge.target)) {
+        listing.state(start).opening = Some(Word::new());
+    }
+    let is_greek = |c| ('α'..='ω').contains(&c) && c != 'ε';
+    let epsilon_is_a_letter = steps.iter().any(|edge| label(&edge.attributes).contains(is_greek));
+    let is_empty = |name: &str| name == "<eps>" || name == "ε" && !epsilon_is_a_letter;
     for edge in steps {
         context.check()?;
         let Some((source, target)) = state(edge.source).zip(state(edge.target)) else { continue };
-        let pairs = convention.pairs(edge, &digraph.nodes[edge.target.index()]);
-        let is_empty = |name: &str| name == "<eps>" || name == "ε" && !epsilon_is_a_letter;
-        for pair in pairs.map_err(|error| error.on_line(edge.line))? {
-            let [input, output] = pair.each_ref().map(|name| {
-                if edge.attributes.input.is_none() && is_empty(name) { "" } else { name }
-            });
-            graph
-                .add_arc(source, input, output, target)
-                .map_err(|error| error.on_line(edge.line))?;
+        let blame = |error: Error| error.on_line(edge.line);
+        let is_exact = edge.attributes.input.is_some();
+        for pair in convention.pairs(edge, &digraph.nodes[edge.target.index()]).map_err(blame)? {
+            let [input, output] =
+                pair.each_ref().map(|name| if !is_exact && is_empty(name) { "" } else { name });
+            listing.add_arc(source, input, output, target).map_err(blame)?;
         }
     }
-    graph.into_model(context)
+    listing.into_model(context)
 }
 
 /// The state of each node, but for those that only point at an initial state.
@@ -73,11 +71,9 @@ fn state_numbers(digraph: &Digraph) -> Vec<Option<StateId>> {
         digraph.nodes.keys().map(|name| name.starts_with("__start")).collect();
     let is_silent =
         |edge: &Edge| edge.attributes.input.is_none() && label(&edge.attributes).is_empty();
-    digraph
-        .edges
-        .iter()
-        .filter(|edge| is_silent(edge))
-        .for_each(|edge| is_marker[edge.source.index()] = true);
+    for edge in digraph.edges.iter().filter(|edge| is_silent(edge)) {
+        is_marker[edge.source.index()] = true;
+    }
     for edge in &digraph.edges {
         is_marker[edge.target.index()] = false;
         is_marker[edge.source.index()] &= is_silent(edge);
@@ -126,32 +122,26 @@ impl Convention {
     /// acceptor's has a list such as `a, b`.
     fn pairs(self, edge: &Edge, target: &Attributes) -> Result<Vec<[String; 2]>> {
         if let Some(input) = &edge.attributes.input {
-            return Ok(vec![
-                [input, edge.attributes.output.as_ref().unwrap_or(input)]
-                    .map(|name| unescape(name)),
-            ]);
+            let output = edge.attributes.output.as_ref().unwrap_or(input);
+            return Ok(vec![[unescape(input), unescape(output)]]);
         }
         let text = unescape(label(&edge.attributes));
         let text = if self == Self::Acceptor { text.replace(", ", "\n") } else { text };
-        let pair = |item: &str| {
-            let [input, output] = match (self, item.split_once('/')) {
-                (Self::Acceptor, _) => [item, item],
-                (Self::Moore, _) => return Ok([item.trim().to_owned(), moore_output(target)]),
-                (_, Some((input, output))) => [input, output],
+        let mut pairs = Vec::new();
+        for item in text.lines().map(str::trim).filter(|item| !item.is_empty()) {
+            pairs.push(match (self, item.split_once('/')) {
+                (Self::Acceptor, _) => [item.to_owned(), item.to_owned()],
+                (Self::Moore, _) => [item.to_owned(), moore_output(target)],
+                (_, Some((input, output))) => [input.trim().to_owned(), output.trim().to_owned()],
                 (_, None) => {
-                    return Err(Error::data(format!(
-                        "the label {item:.40} is not input/output, as others are"
-                    )));
+                    let why = format!("the label {item:.40} is not input/output, as others are");
+                    return Err(Error::data(why));
                 }
-            };
-            Ok([input, output].map(|name| name.trim().to_owned()))
-        };
-        let pairs: Vec<_> =
-            text.lines().filter(|item| !item.trim().is_empty()).map(pair).collect::<Result<_>>()?;
+            });
+        }
         if pairs.is_empty() {
-            return Err(Error::data(
-                "an edge has no label; give it a symbol, or <eps> if it reads nothing",
-            ));
+            let why = "an edge has no label; give it a symbol, or <eps> if it reads nothing";
+            return Err(Error::data(why));
         }
         Ok(pairs)
     }

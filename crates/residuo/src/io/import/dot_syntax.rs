@@ -59,10 +59,8 @@ struct Parser<'a> {
 
 pub(super) fn parse(text: &str, context: &Context) -> Result<Digraph> {
     let mut parser = Parser { rest: text, line: 1, token: Token::End, graph: Digraph::default() };
-    match parser.file(context) {
-        Ok(()) => Ok(parser.graph),
-        Err(error) => Err(error.on_line(parser.line)),
-    }
+    parser.file(context).map_err(|error| error.on_line(parser.line))?;
+    Ok(parser.graph)
 }
 
 impl Parser<'_> {
@@ -89,12 +87,9 @@ impl Parser<'_> {
             }
         }
         self.mark(';')?;
-        match self.token {
-            Token::End => Ok(()),
-            _ => Err(Error::data(
-                "there is more after the graph's last brace; put each machine in a file of its own",
-            )),
-        }
+        let why =
+            "there is more after the graph's last brace; put each machine in a file of its own";
+        if self.token == Token::End { Ok(()) } else { Err(Error::data(why)) }
     }
 
     fn statement(&mut self, defaults: &mut Defaults) -> Result<()> {
@@ -123,13 +118,9 @@ impl Parser<'_> {
         }
         let mut attributes = defaults.edge.clone();
         self.attributes(&mut attributes)?;
-        let edge = |ends: &[StateId]| Edge {
-            source: ends[0],
-            target: ends[1],
-            attributes: attributes.clone(),
-            line,
-        };
-        self.graph.edges.extend(path.windows(2).map(edge));
+        for &[source, target] in path.array_windows() {
+            self.graph.edges.push(Edge { source, target, attributes: attributes.clone(), line });
+        }
         Ok(())
     }
 
@@ -209,11 +200,8 @@ impl Parser<'_> {
                 (Token::Quoted(rest[1..end].into()), end + 1)
             }
             Some(first) if in_name(first) || first == '-' => {
-                let end = rest
-                    .char_indices()
-                    .skip(1)
-                    .find(|&(_, c)| !in_name(c))
-                    .map_or(rest.len(), |found| found.0);
+                let tail = &rest[first.len_utf8()..];
+                let end = rest.len() - tail.trim_start_matches(in_name).len();
                 (Token::Bare(rest[..end].into()), end)
             }
             Some(mark) => (Token::Mark(mark), 1),

@@ -3,12 +3,11 @@
 mod att;
 mod dot;
 mod dot_syntax;
-mod graph;
+mod listing;
 mod pattern;
-mod pattern_layout;
+mod thompson;
 
-use std::path::Path;
-
+pub(super) use att::is_flag_diacritic;
 pub use att::read_att;
 pub use dot::read_dot;
 use pattern::Pattern;
@@ -49,13 +48,13 @@ pub fn open_models(
     let given = given.map(|names| Alphabet::of(names.iter().map(String::as_str)));
     let open = |argument: &&str| match argument.strip_prefix(PATTERN_PREFIX) {
         Some(pattern) => Pattern::parse(pattern, given.as_ref()).map(Box::new).map(Opened::Pattern),
-        None => open_file(argument.as_ref(), context).map(Box::new).map(Opened::File),
+        None => open_file(argument, context).map(Box::new).map(Opened::File),
     };
     let opened: Vec<Opened> = arguments.iter().map(open).collect::<Result<_>>()?;
     let has_pattern = opened.iter().any(|opened| matches!(opened, Opened::Pattern(_)));
     let named = opened.iter().filter(|_| has_pattern).flat_map(|opened| match opened {
         Opened::File(model) => model.alphabet.names(),
-        Opened::Pattern(pattern) => pattern.named().names(),
+        Opened::Pattern(pattern) => pattern.named.names(),
     });
     let universe = given.unwrap_or_else(|| Alphabet::of(named));
     let finish = |opened| match opened {
@@ -65,17 +64,31 @@ pub fn open_models(
     opened.into_iter().map(finish).collect()
 }
 
-fn open_file(path: &Path, context: &Context) -> Result<Model> {
-    let name = path.display().to_string();
+/// The acceptor of the whole words that a regular expression matches.
+pub fn read_pattern(pattern: &str, options: &OpenOptions, context: &Context) -> Result<Model> {
+    Ok(open_models(&[&format!("{PATTERN_PREFIX}{pattern}")], options, context)?.remove(0))
+}
+
+/// Reads the contents of a model's file. The ending of its `name` tells AT&T and DOT from JSON.
+pub fn read_model(bytes: &[u8], name: &str, context: &Context) -> Result<Model> {
     let lower = name.to_lowercase();
     let read = match lower.strip_suffix(".gz").unwrap_or(&lower).rsplit_once('.') {
         Some((_, "att")) => read_att,
         Some((_, "dot" | "gv")) => read_dot,
         Some((_, "fst" | "hfst" | "hfstol" | "foma")) => {
             let message = "another tool's binary file cannot be read; save it as text named .att, with fstprint, hfst-fst2txt or foma's write att";
-            return Err(Error::Model { path: name, message: message.to_owned() });
+            return Err(Error::Model { path: name.to_owned(), message: message.to_owned() });
         }
-        _ => return model_file::load(path),
+        _ => return model_file::read(bytes, name),
     };
-    read(&read_text(&Source::Path(path.to_owned()))?, context).map_err(|error| error.in_file(&name))
+    let text = read_text(&Source::Bytes { name: name.to_owned(), bytes: bytes.into() })?;
+    read(&text, context).map_err(|error| error.in_file(name))
+}
+
+fn open_file(path: &str, context: &Context) -> Result<Model> {
+    #[cfg(feature = "files")]
+    let bytes = std::fs::read(path);
+    #[cfg(not(feature = "files"))]
+    let bytes: std::io::Result<Vec<u8>> = Err(std::io::ErrorKind::Unsupported.into());
+    read_model(&bytes.map_err(|error| Error::io(path, error))?, path, context)
 }

@@ -1,13 +1,13 @@
 //! Regular expressions, in the syntax of the `regex` crate, that match whole words.
 //!
 //! This file settles which symbols a pattern is about. Literals and classes name their own; `.`
-//! and negated classes take theirs from `--alphabet`, or from all the models of the command.
+//! and negated classes take theirs from the option `alphabet`, or from all the models of the command.
 
 use indexmap::IndexSet;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange, Hir, HirKind};
 
-use super::graph::{check_symbol_count, is_mark, segmentation};
-use super::pattern_layout::{DOING, lay_out, refusal, unicode};
+use super::listing::{check_symbol_count, is_mark, segmentation};
+use super::thompson::{DOING, construct, refusal, unicode};
 use crate::acceptor::{Budget, Nfa};
 use crate::machine::Machine;
 use crate::machine::automaton::Automaton;
@@ -26,9 +26,10 @@ pub(super) struct Pattern {
     text: String,
     hir: Hir,
     stand_ins: IndexSet<String>,
-    /// Whether `--alphabet` was given, which then limits classes such as `\w` too.
+    /// Whether an alphabet was given, which then limits classes such as `\w` too.
     is_confined: bool,
-    named: Alphabet,
+    /// The symbols that it mentions.
+    pub named: Alphabet,
 }
 
 impl Pattern {
@@ -42,54 +43,38 @@ impl Pattern {
     }
 
     fn parse_as(text: &str, keep_whole: bool, given: Option<&Alphabet>) -> Result<Self> {
-        let (mut stand_ins, mut source) = (IndexSet::new(), String::new());
+        let mut stand_ins = IndexSet::new();
+        let mut source = String::new();
         for character in characters(&normalize(text)) {
             let is_compound =
                 character.chars().count() > 1 && character.starts_with(char::is_alphabetic);
             let is_private = character.starts_with(|c| u32::from(c) >= FIRST_STAND_IN);
-            let stand_in = (keep_whole && (is_compound || is_private) && !source.ends_with('\\'))
-                .then(|| {
-                    char::from_u32(
-                        FIRST_STAND_IN + stand_ins.insert_full(character.to_owned()).0 as u32,
-                    )
-                });
-            match stand_in {
-                None => source.push_str(character),
-                Some(Some(stand_in)) => source.push(stand_in),
-                Some(None) => {
-                    return Err(refusal(text, "it has too many distinct characters with marks"));
-                }
+            if keep_whole && (is_compound || is_private) && !source.ends_with('\\') {
+                let too_many = || refusal(text, "it has too many distinct characters with marks");
+                let (place, _) = stand_ins.insert_full(character.to_owned());
+                source.push(stand_in(place).ok_or_else(too_many)?);
+            } else {
+                source.push_str(character);
             }
         }
         let hir = regex_syntax::parse(&source)
             .map_err(|error| refusal(text, &explain(&error, &source)))?;
-        let mut pattern = Self {
-            text: text.to_owned(),
-            hir,
-            stand_ins,
-            is_confined: given.is_some(),
-            named: Alphabet::default(),
-        };
+        let is_confined = given.is_some();
+        let named = given.cloned().unwrap_or_default();
+        let mut pattern = Self { text: text.to_owned(), hir, stand_ins, is_confined, named };
         let mut ranges = Vec::new();
         pattern.gather_named(&pattern.hir, &mut ranges);
         let names: Vec<String> =
             members(&ClassUnicode::new(ranges)).map(|c| pattern.name(c)).collect();
         check_symbol_count(names.len())?;
-        pattern.named = Alphabet::of(
-            names.iter().map(String::as_str).chain(given.iter().flat_map(|given| given.names())),
-        );
+        pattern.named = pattern.named.with(names.iter().map(String::as_str));
         Ok(pattern)
-    }
-
-    /// The symbols that it mentions.
-    pub fn named(&self) -> &Alphabet {
-        &self.named
     }
 
     /// The acceptor in which `.` and negated classes range over `universe`.
     pub fn compile(&self, universe: &Alphabet, context: &Context) -> Result<Model> {
         let mut budget = Budget::new(DOING, context);
-        let (nfa, classes) = lay_out(&self.hir, &self.text, &mut budget)?;
+        let (nfa, classes) = construct(&self.hir, &self.text, &mut budget)?;
         let is_open = classes.iter().any(|class| self.is_open(class));
         let alphabet = if is_open { self.named.with(universe.names()) } else { self.named.clone() };
         let mut symbols = Vec::new();
@@ -97,11 +82,8 @@ impl Pattern {
             budget.spend(20 * if self.is_open(class) { universe.len() } else { size(class) })?;
             symbols.push(self.symbols(class, universe, &alphabet));
         }
-        context.check_size(
-            DOING,
-            0,
-            nfa.transitions().map(|arc| symbols[arc.1.index()].len()).sum(),
-        )?;
+        let counts = nfa.transitions().map(|(_, class, _)| symbols[class.index()].len());
+        context.check_size(DOING, 0, counts.fold(0, usize::saturating_add))?;
         let transitions = nfa.transitions().flat_map(|(source, class, target)| {
             symbols[class.index()].iter().map(move |&symbol| (source, symbol, target))
         });
@@ -119,45 +101,34 @@ impl Pattern {
         size(class) > if self.is_confined { SPELLED_OUT } else { char::MAX as usize / 2 }
     }
 
-    fn symbols(
-        &self,
-        class: &ClassUnicode,
-        universe: &Alphabet,
-        alphabet: &Alphabet,
-    ) -> Vec<Symbol> {
+    fn symbols(&self, class: &ClassUnicode, universe: &Alphabet, own: &Alphabet) -> Vec<Symbol> {
         if !self.is_open(class) {
-            return members(class).filter_map(|c| alphabet.get(&self.name(c))).collect();
+            return members(class).filter_map(|c| own.get(&self.name(c))).collect();
         }
         let has = |c: char| {
             let range = class.ranges().get(class.ranges().partition_point(|range| range.end() < c));
             range.is_some_and(|range| range.start() <= c)
         };
-        let is_member =
-            |name: &&str| match (self.stand_ins.get_index_of(*name), name.parse::<char>()) {
-                (Some(place), _) => char::from_u32(FIRST_STAND_IN + place as u32).is_some_and(has),
-                (None, Ok(c)) => has(c),
-                // Only a negated class can have a longer symbol that the pattern does not mention.
-                (None, Err(_)) => has(char::MAX),
-            };
-        universe.names().filter(is_member).filter_map(|name| alphabet.get(name)).collect()
+        let is_member = |name: &&str| match self.stand_ins.get_index_of(*name) {
+            Some(place) => stand_in(place).is_some_and(has),
+            // Only a negated class can have a longer symbol that the pattern does not mention.
+            None => has(name.parse().unwrap_or(char::MAX)),
+        };
+        universe.names().filter(is_member).filter_map(|name| own.get(name)).collect()
     }
 
     fn name(&self, c: char) -> String {
-        let stand_in = u32::from(c)
-            .checked_sub(FIRST_STAND_IN)
-            .and_then(|place| self.stand_ins.get_index(place as usize));
-        stand_in.cloned().unwrap_or_else(|| c.to_string())
+        let place = u32::from(c).checked_sub(FIRST_STAND_IN);
+        let whole = place.and_then(|place| self.stand_ins.get_index(place as usize));
+        whole.cloned().unwrap_or_else(|| c.to_string())
     }
 
     /// Collects the characters that are spelled out, including those that a negated class leaves out.
     fn gather_named(&self, hir: &Hir, ranges: &mut Vec<ClassUnicodeRange>) {
         match hir.kind() {
             HirKind::Literal(literal) => {
-                ranges.extend(
-                    String::from_utf8_lossy(&literal.0)
-                        .chars()
-                        .map(|c| ClassUnicodeRange::new(c, c)),
-                );
+                let text = String::from_utf8_lossy(&literal.0);
+                ranges.extend(text.chars().map(|c| ClassUnicodeRange::new(c, c)));
             }
             HirKind::Class(class) => {
                 let mut class = unicode(class);
@@ -176,9 +147,14 @@ impl Pattern {
 
 /// The same automaton, numbered from the start outwards so that it reads well.
 fn in_order_of_depth(nfa: &Nfa) -> Nfa {
-    let (depths, mut states) = (nfa.depths(), nfa.states().collect::<Vec<_>>());
+    let depths = nfa.depths();
+    let mut states: Vec<_> = nfa.states().collect();
     states.sort_by_key(|state| depths[state.index()]);
     nfa.select(&states)
+}
+
+fn stand_in(place: usize) -> Option<char> {
+    char::from_u32(FIRST_STAND_IN + place as u32)
 }
 
 fn size(class: &ClassUnicode) -> usize {

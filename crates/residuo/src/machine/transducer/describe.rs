@@ -3,76 +3,63 @@
 //! The table is of the minimal machine. Symbols that do the same share a row, and a state that
 //! mostly acts as the busiest state does lists only where it differs.
 
+use std::cell::Cell;
+
 use serde_json::{Value, json};
 
-use super::outline::{Action, Outline, StateOutline, minimal_for_display};
+use super::outline::{Action, Outline, StateOutline, minimal_for_display, state_title};
 use super::written;
-use crate::Message;
 use crate::machine::ShowOptions;
-use crate::report::{counted, listed, table_start};
+use crate::report::{counted, table_start};
 use crate::symbol::{StateId, Symbol};
 use crate::text::Names;
-use crate::transducer::{Arc, Direction, Support, Transducer};
-use crate::{Context, Report, Result};
+use crate::transducer::{Arc, OTHER, Support, Transducer};
+use crate::{Context, Message, Report, Result};
 
-/// The most transitions that the JSON lists without `--all`.
-const MAX_LISTED: usize = 10_000;
 const STATES_SHOWN: usize = 24;
 const ROWS_SHOWN: usize = 40;
 const SYMBOLS_SHOWN: usize = 48;
 const SYMBOLS_PER_LINE: usize = 16;
 
-pub(super) fn describe(
+/// Adds the table to `report`, and gives the minimal machine if that is what it shows.
+pub(crate) fn tabulate(
     machine: &Transducer,
     names: Names<'_>,
     options: &ShowOptions,
     context: &Context,
-) -> Result<Report> {
-    let mut report = Report::default();
-    let has_fallbacks = machine.states().any(|state| machine.fallback(state).is_some());
+    report: &mut Report,
+) -> Result<Option<Transducer>> {
     let minimal = minimal_for_display(machine, context)?;
     let shown = minimal.as_ref().unwrap_or(machine);
-    report.say(
-        "Shown",
-        match &minimal {
-            Some(minimal) => format!(
-                "its minimal form, of {}; ? marks a guess",
-                counted(minimal.state_count(), "state")
-            ),
-            None => "as stored, being too large to minimise here; a symbol with no row is guessed"
-                .to_owned(),
-        },
-    );
-    if has_fallbacks
-        && machine
-            .step(Transducer::START, Symbol::new(names.alphabet.len()), &mut Vec::new())
-            .is_some()
-    {
+    if minimal.is_some() {
+        let states = counted(shown.state_count(), "state");
+        report.say("Shown", format!("its minimal form, of {states}; ? marks a guess"));
+    } else {
+        let why = "as stored, being too large to minimise here; a symbol with no row is guessed";
+        report.say("Shown", why);
+    }
+    if machine.step(Transducer::START, OTHER, &mut Vec::new()).is_some() {
         report.say("Unknown", "a symbol that training never saw is copied, as a guess");
     }
     if !shown.opening().is_empty() {
-        report.say(
-            "Opening",
-            format!("writes {} before reading anything", written(shown, shown.opening(), names)),
-        );
+        let opening = written(shown, shown.opening(), names);
+        report.say("Opening", format!("writes {opening} before reading anything"));
     }
-    let sheet = Sheet { machine: shown, names, options, outline: Outline::new(shown, options.all) };
-    report.block(sheet.text());
-    report.fact("direction", json!(machine.direction()));
-    report.fact("minimal_states", minimal.as_ref().map(Transducer::state_count));
-    if shown.arc_count() <= options.at_most(MAX_LISTED) {
-        report.fact("shown", as_json(shown, names));
-    }
-    Ok(report)
+    let outline = Outline::new(shown, options.all);
+    report
+        .block(StateTable { machine: shown, names, options, outline, is_cut: false.into() }.text());
+    Ok(minimal)
 }
 
-fn as_json(machine: &Transducer, names: Names<'_>) -> Value {
+pub(super) fn as_json(machine: &Transducer, names: Names<'_>) -> Value {
     let spell = |symbols: &[Symbol]| {
         symbols.iter().map(|&symbol| names.alphabet.name(symbol)).collect::<Vec<_>>()
     };
     let arc = |arc: &Arc| {
-        let (input, output) = (names.alphabet.name(arc.input), spell(machine.output(arc.output)));
-        json!({"input": input, "output": output, "target": arc.target, "guessed": arc.support == Support::Guessed})
+        let input = names.alphabet.name(arc.input);
+        let output = spell(machine.output(arc.output));
+        let guessed = arc.support == Support::Guessed;
+        json!({"input": input, "output": output, "target": arc.target, "guessed": guessed})
     };
     let state = |state| {
         let ending = machine.ending(state).map(|ending| spell(machine.output(ending.output)));
@@ -81,34 +68,38 @@ fn as_json(machine: &Transducer, names: Names<'_>) -> Value {
     json!({"opening": spell(machine.opening()), "states": machine.states().map(state).collect::<Vec<_>>()})
 }
 
-struct Sheet<'a> {
+struct StateTable<'a> {
     machine: &'a Transducer,
     names: Names<'a>,
     options: &'a ShowOptions,
     outline: Outline<'a>,
+    /// Whether some rows or symbols have been left out.
+    is_cut: Cell<bool>,
 }
 
-impl Sheet<'_> {
+impl StateTable<'_> {
     fn text(&self) -> Message {
         let mut rows = vec![["State", "Reads", "Writes", "Goes to"].map(str::to_owned)];
         let most = self.options.at_most(STATES_SHOWN);
         for state in self.machine.states().take(most) {
             let mut own = self.rows(state);
-            let most = self.options.at_most(ROWS_SHOWN);
-            if own.len() > most {
-                let note = format!("and {} more rows (--all)", own.len() - most);
-                own.truncate(most);
-                own.push([note, String::new(), String::new()]);
+            let hidden = own.len().saturating_sub(self.options.at_most(ROWS_SHOWN));
+            if hidden > 0 {
+                own.truncate(ROWS_SHOWN);
+                own.push([format!("and {hidden} more rows"), String::new(), String::new()]);
+                self.is_cut.set(true);
             }
-            let mut title = match self.machine.label(state) {
-                "" => state.0.to_string(),
-                label => format!("{} [{label}]", state.0),
-            };
-            rows.extend(own.into_iter().map(|[reads, writes, target]| {
-                [std::mem::take(&mut title), reads, writes, target]
-            }));
+            let mut title = state_title(self.machine, state, usize::MAX);
+            for [reads, writes, target] in own {
+                rows.push([std::mem::take(&mut title), reads, writes, target]);
+            }
         }
-        table_start(&rows, self.machine.state_count().saturating_sub(most), "state")
+        let hidden = self.machine.state_count().saturating_sub(most);
+        let mut text = table_start(&rows, hidden, "state");
+        if hidden == 0 && self.is_cut.get() {
+            text.push(message!("\n(" [all] " lists them all)"));
+        }
+        text
     }
 
     fn rows(&self, state: StateId) -> Vec<[String; 3]> {
@@ -129,10 +120,9 @@ impl Sheet<'_> {
         }
         if let Some(held) = held {
             let guesses = usual.iter().filter(|arc| arc.support == Support::Guessed).count();
-            let reads = if guesses == 0 {
-                "(the rest)".to_owned()
-            } else {
-                format!("(the rest; {guesses} of {}?)", usual.len())
+            let reads = match guesses {
+                0 => "(the rest)".to_owned(),
+                _ => format!("(the rest; {guesses} of {}?)", usual.len()),
             };
             let as_busiest = format!("as in {}", self.outline.busiest.0);
             rows.push([reads, self.beside(held, &as_busiest), as_busiest]);
@@ -146,26 +136,23 @@ impl Sheet<'_> {
 
     /// Some output and what is written next, in the order in which they will stand.
     fn beside(&self, first: &[Symbol], next: &str) -> String {
-        match (first, self.machine.direction()) {
-            ([], _) => next.to_owned(),
-            (_, Direction::LeftToRight) => {
-                format!("{} + {next}", written(self.machine, first, self.names))
-            }
-            (_, Direction::RightToLeft) => {
-                format!("{next} + {}", written(self.machine, first, self.names))
-            }
+        if first.is_empty() {
+            return next.to_owned();
         }
+        let mut parts = [&written(self.machine, first, self.names), next];
+        self.machine.direction().orient(&mut parts);
+        parts.join(" + ")
     }
 
     fn symbol_lines(&self, arcs: &[&Arc]) -> Vec<String> {
-        let most = self.options.at_most(SYMBOLS_SHOWN);
-        let name =
-            |arc: &&Arc| format!("{}{}", self.names.symbol(arc.input), guess_mark(arc.support));
-        let lines = arcs[..arcs.len().min(most)].chunks(SYMBOLS_PER_LINE);
-        let mut lines: Vec<String> =
-            lines.map(|line| listed(line.iter().map(name), " ", SYMBOLS_PER_LINE)).collect();
-        lines
-            .extend((arcs.len() > most).then(|| format!("and {} more (--all)", arcs.len() - most)));
+        let (shown, hidden) = arcs.split_at(arcs.len().min(self.options.at_most(SYMBOLS_SHOWN)));
+        let name = |arc: &&Arc| self.names.symbol(arc.input).to_owned() + guess_mark(arc.support);
+        let names: Vec<String> = shown.iter().map(name).collect();
+        let mut lines: Vec<_> = names.chunks(SYMBOLS_PER_LINE).map(|line| line.join(" ")).collect();
+        if !hidden.is_empty() {
+            lines.push(format!("and {} more", hidden.len()));
+            self.is_cut.set(true);
+        }
         lines
     }
 }

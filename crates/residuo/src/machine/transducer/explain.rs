@@ -10,43 +10,31 @@ use crate::transducer::{Support, Transducer};
 const STEPS_SHOWN: usize = 12;
 
 /// Why `input` gets its output from `machine`, or has none.
-pub(in crate::machine) fn explain(
-    machine: &Transducer,
-    input: &[Symbol],
-    names: Names<'_>,
-) -> String {
+pub(crate) fn explain(machine: &Transducer, input: &[Symbol], names: Names<'_>) -> String {
     let place = |state: StateId| match machine.label(state) {
         "" => format!("in state {}", state.0),
         label => format!("in state [{label}]"),
     };
-    let mark = |support| {
-        if support == Support::Guessed { " (a guess: no training pair shows this)" } else { "" }
-    };
+    let writes = |output: &[Symbol]| format!("writes {}", written(machine, output, names));
     let mut numbered: Vec<(usize, Symbol)> = (1..).zip(input.iter().copied()).collect();
     machine.direction().orient(&mut numbered);
 
-    let (mut state, mut output) = (Transducer::START, Vec::new());
-    let (mut steps, mut guessed) = (Vec::new(), false);
+    let mut state = Transducer::START;
+    let mut output = Vec::new();
+    let mut steps = Vec::new();
     if !machine.opening().is_empty() {
-        steps.push(format!("the start writes {}", written(machine, machine.opening(), names)));
+        steps.push((format!("the start {}", writes(machine.opening())), Support::Attested));
     }
     for (position, symbol) in numbered {
         output.clear();
         let name = names.symbol(symbol);
         let Some(step) = machine.step(state, symbol, &mut output) else {
-            return format!(
-                "no output: there is no transition for {name} (symbol {position}) {}",
-                place(state)
-            );
+            let missing = format!("{name} (symbol {position}) {}", place(state));
+            return format!("no output: there is no transition for {missing}");
         };
         if output != [symbol] || step.support == Support::Guessed {
-            let action = if output == [symbol] {
-                "is copied".to_owned()
-            } else {
-                format!("writes {}", written(machine, &output, names))
-            };
-            guessed |= step.support == Support::Guessed && steps.len() >= STEPS_SHOWN;
-            steps.push(format!("{name} {} {action}{}", place(state), mark(step.support)));
+            let action = if output == [symbol] { "is copied".to_owned() } else { writes(&output) };
+            steps.push((format!("{name} {} {action}", place(state)), step.support));
         }
         state = step.target;
     }
@@ -55,19 +43,15 @@ pub(in crate::machine) fn explain(
     };
     let output = machine.output(ending.output);
     if !output.is_empty() || ending.support == Support::Guessed {
-        guessed |= ending.support == Support::Guessed && steps.len() >= STEPS_SHOWN;
-        steps.push(format!(
-            "the end {} writes {}{}",
-            place(state),
-            written(machine, output, names),
-            mark(ending.support)
-        ));
+        steps.push((format!("the end {} {}", place(state), writes(output)), ending.support));
     }
-    match steps.is_empty() {
-        true => "every symbol is copied".to_owned(),
-        false => {
-            listed(steps, "; ", STEPS_SHOWN)
-                + if guessed { ", with a guess among them" } else { "" }
-        }
+    if steps.is_empty() {
+        return "every symbol is copied".to_owned();
     }
+    let hides_a_guess = steps.iter().skip(STEPS_SHOWN).any(|(_, by)| *by == Support::Guessed);
+    let marked = steps.into_iter().map(|(text, support)| match support {
+        Support::Attested => text,
+        Support::Guessed => text + " (a guess: no training pair shows this)",
+    });
+    listed(marked, "; ", STEPS_SHOWN) + if hides_a_guess { ", with a guess among them" } else { "" }
 }

@@ -4,6 +4,7 @@ mod describe;
 mod explain;
 pub(crate) mod outline;
 
+pub(super) use describe::tabulate;
 pub(super) use explain::explain;
 
 use super::{Kind, Mapping, Rewriter, ShowOptions, Size};
@@ -12,6 +13,9 @@ use crate::symbol::{Alphabet, Symbol};
 use crate::text::Names;
 use crate::transducer::{Compiled, Support, Transducer};
 use crate::{Context, Report, Result};
+
+/// The most transitions that the JSON lists, unless everything is asked for.
+const MAX_LISTED: usize = 10_000;
 
 impl Kind for Transducer {
     fn check(&self, alphabet: &Alphabet) -> Result<(), String> {
@@ -23,18 +27,21 @@ impl Kind for Transducer {
     }
 
     fn headline(&self, _: Names<'_>) -> String {
-        let (states, arcs) =
-            (counted(self.state_count(), "state"), counted(self.arc_count(), "transition"));
+        let states = counted(self.state_count(), "state");
+        let arcs = counted(self.arc_count(), "transition");
         format!("a transducer of {states} and {arcs}, reading from {}", self.direction())
     }
 
-    fn describe(
-        &self,
-        names: Names<'_>,
-        options: &ShowOptions,
-        context: &Context,
-    ) -> Result<Report> {
-        describe::describe(self, names, options, context)
+    fn describe(&self, names: Names<'_>, show: &ShowOptions, context: &Context) -> Result<Report> {
+        let mut report = Report::default();
+        let minimal = tabulate(self, names, show, context, &mut report)?;
+        let shown = minimal.as_ref().unwrap_or(self);
+        report.fact("direction", serde_json::json!(self.direction()));
+        report.fact("minimal_states", minimal.as_ref().map(Self::state_count));
+        if shown.arc_count() <= show.at_most(MAX_LISTED) {
+            report.fact("shown", describe::as_json(shown, names));
+        }
+        Ok(report)
     }
 }
 

@@ -4,6 +4,7 @@
 //! lists only where it differs.
 
 use indexmap::IndexMap;
+use unicode_width::UnicodeWidthStr;
 
 use crate::symbol::{StateId, Symbol};
 use crate::transducer::{Arc, Transducer};
@@ -18,14 +19,19 @@ pub(crate) fn minimal_for_display(
     context: &Context,
 ) -> Result<Option<Transducer>> {
     let inputs = machine.input_symbols();
-    let expansion = if machine.states().any(|state| machine.fallback(state).is_some()) {
-        machine.state_count().saturating_mul(inputs.len())
-    } else {
-        machine.arc_count()
-    };
-    (expansion <= MAX_EXPANSION && machine.state_count() <= context.max_states)
-        .then(|| machine.minimal(&inputs, context))
-        .transpose()
+    let falls_back = machine.states().any(|state| machine.fallback(state).is_some());
+    let cells = machine.state_count().saturating_mul(inputs.len());
+    let expansion = if falls_back { cells } else { machine.arc_count() };
+    let is_small = expansion <= MAX_EXPANSION && machine.state_count() <= context.max_states;
+    is_small.then(|| machine.minimal(&inputs, context)).transpose()
+}
+
+/// A state's number, and its label if that is at most `widest`.
+pub(crate) fn state_title(machine: &Transducer, state: StateId, widest: usize) -> String {
+    match machine.label(state) {
+        label if label.is_empty() || label.width() > widest => state.0.to_string(),
+        label => format!("{} [{label}]", state.0),
+    }
 }
 
 pub(crate) struct Outline<'a> {
@@ -65,7 +71,8 @@ impl<'a> Outline<'a> {
     }
 
     pub fn state(&self, state: StateId) -> StateOutline<'a> {
-        let (machine, held) = (self.machine, self.held_before_acting_as_busiest(state));
+        let machine = self.machine;
+        let held = self.held_before_acting_as_busiest(state);
         let (usual, special): (Vec<&Arc>, Vec<&Arc>) =
             machine.arcs(state).iter().partition(|arc| held.is_some() && self.lead(arc) == held);
         let mut groups: IndexMap<Action<'_>, Vec<&Arc>> = IndexMap::new();
@@ -90,19 +97,16 @@ impl<'a> Outline<'a> {
     /// The lead that most arcs of `state` share, if that shortens its outline.
     fn held_before_acting_as_busiest(&self, state: StateId) -> Option<&'a [Symbol]> {
         let arcs = self.machine.arcs(state);
-        if self.whole
-            || state == self.busiest
-            || arcs.len() != self.machine.arcs(self.busiest).len()
-        {
+        let usual = self.machine.arcs(self.busiest);
+        let same_symbols = arcs.iter().map(|arc| arc.input).eq(usual.iter().map(|arc| arc.input));
+        if self.whole || state == self.busiest || !same_symbols {
             return None;
         }
-        let same_symbols =
-            arcs.iter().all(|arc| self.machine.arc(self.busiest, arc.input).is_some());
         let mut votes: IndexMap<&[Symbol], usize> = IndexMap::new();
-        arcs.iter()
-            .filter_map(|arc| self.lead(arc))
-            .for_each(|lead| *votes.entry(lead).or_default() += 1);
+        for lead in arcs.iter().filter_map(|arc| self.lead(arc)) {
+            *votes.entry(lead).or_default() += 1;
+        }
         let (lead, count) = votes.into_iter().max_by_key(|&(_, count)| count)?;
-        (same_symbols && count > 1 && 2 * count > arcs.len()).then_some(lead)
+        (count > 1 && 2 * count > arcs.len()).then_some(lead)
     }
 }

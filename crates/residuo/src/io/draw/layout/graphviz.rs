@@ -10,31 +10,17 @@ use crate::Context;
 use crate::io::draw::diagram::Diagram;
 use crate::io::draw::svg::{Point, point};
 
-/// How long `dot` may take over all the diagrams of one picture.
-const TIME_ALLOWED: Duration = Duration::from_secs(3);
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// `dot` measures in inches.
 const POINTS_PER_INCH: f64 = 72.0;
 
-pub(in crate::io::draw) struct Graphviz {
-    time_left: Duration,
-}
-
-impl Graphviz {
-    pub fn new() -> Self {
-        Self { time_left: TIME_ALLOWED }
-    }
-
-    /// `None` if `dot` is missing, fails or runs out of time. It is then not asked again.
-    pub fn place(&mut self, diagram: &Diagram, context: &Context) -> Option<Placement> {
-        let (started, allowed) = (Instant::now(), std::mem::take(&mut self.time_left));
-        if allowed.is_zero() {
-            return None;
-        }
-        let placement = parse(&run(&source(diagram), started + allowed, context)?, diagram)?;
-        self.time_left = allowed.saturating_sub(started.elapsed());
-        Some(placement)
-    }
+/// `None` if `dot` is missing, fails or runs out of time. No time is then left for asking again.
+pub fn place(diagram: &Diagram, left: &mut Duration, context: &Context) -> Option<Placement> {
+    let allowed = Some(std::mem::take(left)).filter(|time| !time.is_zero())?;
+    let deadline = Instant::now() + allowed;
+    let placement = parse(&run(&source(diagram), deadline, context)?, diagram)?;
+    *left = deadline.saturating_duration_since(Instant::now());
+    Some(placement)
 }
 
 fn source(diagram: &Diagram) -> String {
@@ -90,8 +76,8 @@ fn parse(plain: &str, diagram: &Diagram) -> Option<Placement> {
     };
     let size = measure(lines.next()?.get(2..)?)?;
     let place = |pair: &[&str]| measure(pair).map(|at| point(at.x, size.y - at.y));
-    let (mut centres, mut routes) =
-        (vec![None; diagram.nodes.len()], vec![None; diagram.edges.len()]);
+    let mut centres = vec![None; diagram.nodes.len()];
+    let mut routes = vec![None; diagram.edges.len()];
     for fields in lines {
         match fields[..] {
             ["node", name, ref rest @ ..] => {
@@ -107,10 +93,7 @@ fn parse(plain: &str, diagram: &Diagram) -> Option<Placement> {
             _ => {}
         }
     }
-    Some(Placement {
-        size,
-        centres: centres.into_iter().collect::<Option<_>>()?,
-        routes: routes.into_iter().collect::<Option<_>>()?,
-        made_by: "graphviz",
-    })
+    let centres = centres.into_iter().collect::<Option<_>>()?;
+    let routes = routes.into_iter().collect::<Option<_>>()?;
+    Some(Placement { size, centres, routes, made_by: "graphviz" })
 }

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::columns::{Columns, Slot};
 use super::{Placement, Route, label_size, radii};
-use crate::io::draw::diagram::{Diagram, Edge, Outline};
+use crate::io::draw::diagram::{Diagram, Edge, Rim};
 use crate::io::draw::svg::{Point, point};
 use crate::{Context, Result};
 
@@ -19,19 +19,17 @@ const LEAD: f64 = 11.0;
 const FAN: f64 = 2.2;
 
 pub(super) fn place(diagram: &Diagram, context: &Context) -> Result<Placement> {
-    let (layers, mut columns) = (layers(diagram), Columns::default());
+    let layers = layers(diagram);
+    let mut columns = Columns::default();
     // The nodes come first, so that a node's number is that of its slot.
     for (number, node) in diagram.nodes.iter().enumerate() {
         let radii = radii(node);
-        let own_loop =
-            diagram.edges.iter().find(|edge| (edge.source, edge.target) == (number, number));
-        let above =
-            own_loop.map_or(Point::default(), |edge| label_size(edge) + point(0.0, LOOP_HEIGHT));
-        let width = above.x.max(2.0 * radii.x);
-        columns.add(
-            2 * layers[number],
-            Slot { width, above: radii.y + above.y + 4.0, below: radii.y + 4.0 },
-        );
+        let own_loop = diagram.edges.iter().find(|edge| [edge.source, edge.target] == [number; 2]);
+        let room =
+            own_loop.map(|edge| label_size(edge) + point(0.0, LOOP_HEIGHT)).unwrap_or_default();
+        let width = room.x.max(2.0 * radii.x);
+        let slot = Slot { width, above: radii.y + room.y + 4.0, below: radii.y + 4.0 };
+        columns.add(2 * layers[number], slot);
     }
     let chains: Vec<Chain> =
         diagram.edges.iter().map(|edge| Chain::new(edge, &layers, &mut columns)).collect();
@@ -40,12 +38,9 @@ pub(super) fn place(diagram: &Diagram, context: &Context) -> Result<Placement> {
         true => looped(edge, diagram, &columns),
         false => chain.route(edge, diagram, &columns),
     };
-    Ok(Placement {
-        size,
-        centres: (0..diagram.nodes.len()).map(|node| columns.centre(node)).collect(),
-        routes: diagram.edges.iter().zip(&chains).map(route).collect(),
-        made_by: "built-in",
-    })
+    let centres = (0..diagram.nodes.len()).map(|node| columns.centre(node)).collect();
+    let routes = diagram.edges.iter().zip(&chains).map(route).collect();
+    Ok(Placement { size, centres, routes, made_by: "built-in" })
 }
 
 /// A layer for each node, so that no edge stays in one layer and most point to the right.
@@ -53,7 +48,7 @@ pub(super) fn place(diagram: &Diagram, context: &Context) -> Result<Placement> {
 /// A node is placed once all that lead to it are, or on a cycle when it has waited longest.
 fn layers(diagram: &Diagram) -> Vec<usize> {
     let count = diagram.nodes.len();
-    let is_marker = |node: usize| diagram.nodes[node].outline == Outline::None;
+    let is_marker = |node: usize| diagram.nodes[node].rim == Rim::None;
     let (mut neighbours, mut waiting) = (vec![Vec::new(); count], vec![0; count]);
     for edge in diagram.edges.iter().filter(|edge| edge.source != edge.target) {
         neighbours[edge.source].push((edge.target, true));
@@ -138,10 +133,8 @@ impl Chain {
         if self.left != edge.source {
             curve.reverse();
         }
-        Route {
-            curve,
-            label: columns.centre(self.label) - point(0.0, label_size(edge).y / 2.0 + 1.0),
-        }
+        let label = columns.centre(self.label) - point(0.0, label_size(edge).y / 2.0 + 1.0);
+        Route { curve, label }
     }
 }
 

@@ -1,15 +1,18 @@
 //! Giving the nodes, arrows and labels of a diagram their places.
 
 mod columns;
+#[cfg(feature = "graphviz")]
 mod graphviz;
 mod layered;
 
-pub(super) use graphviz::Graphviz;
+use std::time::Duration;
 
-use super::diagram::{Diagram, Edge, Node, Outline};
+use super::diagram::{Diagram, Edge, Node, Rim};
 use super::svg::{Point, point, text_size};
 use crate::{Context, Result};
 
+/// How long Graphviz may take over all the diagrams of one picture.
+const TIME_ALLOWED: Duration = Duration::from_secs(3);
 /// The radius of a node with little text, from the least busy to the busiest.
 const RADII: (f64, f64) = (17.0, 44.0);
 
@@ -30,22 +33,32 @@ pub(super) struct Route {
     pub label: Point,
 }
 
-/// Graphviz's layout if it gives one in time, and otherwise our own.
-pub(super) fn place(
-    diagram: &Diagram,
-    graphviz: Option<&mut Graphviz>,
-    context: &Context,
-) -> Result<Placement> {
-    let placed = graphviz.and_then(|graphviz| graphviz.place(diagram, context));
-    placed.map_or_else(|| layered::place(diagram, context), Ok)
+/// Gives Graphviz's layouts for as long as they come in time, and otherwise our own.
+pub(super) struct Placer {
+    #[cfg_attr(not(feature = "graphviz"), expect(dead_code))]
+    time_left: Duration,
+}
+
+impl Placer {
+    pub fn new(use_graphviz: bool) -> Self {
+        Self { time_left: if use_graphviz { TIME_ALLOWED } else { Duration::ZERO } }
+    }
+
+    pub fn place(&mut self, diagram: &Diagram, context: &Context) -> Result<Placement> {
+        #[cfg(feature = "graphviz")]
+        if let Some(placement) = graphviz::place(diagram, &mut self.time_left, context) {
+            return Ok(placement);
+        }
+        layered::place(diagram, context)
+    }
 }
 
 /// Half the width and half the height of the ellipse that holds a node's text.
 pub(super) fn radii(node: &Node) -> Point {
-    let rim = match node.outline {
-        Outline::None => return point(1.0, 1.0),
-        Outline::Double => 4.0,
-        Outline::Single | Outline::Failure => 0.0,
+    let rim = match node.rim {
+        Rim::None => return point(1.0, 1.0),
+        Rim::Double => 4.0,
+        Rim::Single | Rim::Failure => 0.0,
     };
     let text = text_size(&node.lines);
     let height = (text.y * 0.5 + 7.0).max((2.4 * node.degree as f64).clamp(RADII.0, RADII.1));

@@ -50,12 +50,8 @@ impl<'a> Pool<'a> {
 
     pub fn new(alphabet: &'a Alphabet, factors_unions: bool) -> Self {
         let nodes = [Node::Concat(Box::default()), Node::Class(Box::default())];
-        Self {
-            alphabet,
-            factors_unions,
-            nodes: nodes.into_iter().collect(),
-            measures: vec![(0, 0); 2],
-        }
+        let measures = vec![(0, 0); nodes.len()];
+        Self { alphabet, factors_unions, nodes: nodes.into_iter().collect(), measures }
     }
 
     pub fn node(&self, expression: Expression) -> &Node {
@@ -99,8 +95,8 @@ impl<'a> Pool<'a> {
     pub fn star(&mut self, expression: Expression) -> Expression {
         match *self.node(expression) {
             _ if expression == Self::EMPTY || expression == Self::NOTHING => Self::EMPTY,
-            Node::Optional(inner) | Node::Star(inner) | Node::Plus(inner) => {
-                self.add(Node::Star(inner))
+            Node::Optional(part) | Node::Star(part) | Node::Plus(part) => {
+                self.add(Node::Star(part))
             }
             _ => self.add(Node::Star(expression)),
         }
@@ -191,15 +187,10 @@ impl<'a> Pool<'a> {
     }
 
     /// Turns `ab|ac` into `a[bc]`, or the same at the back, wherever that is no longer.
-    fn sharing(
-        &mut self,
-        end: End,
-        alternatives: Vec<Expression>,
-        levels: usize,
-    ) -> Vec<Expression> {
+    fn sharing(&mut self, end: End, choices: Vec<Expression>, levels: usize) -> Vec<Expression> {
         let mut groups: IndexMap<_, Vec<Expression>, FxBuildHasher> = IndexMap::default();
-        for alternative in alternatives {
-            groups.entry(self.factor_from(end, alternative, 0)).or_default().push(alternative);
+        for choice in choices {
+            groups.entry(self.factor_from(end, choice, 0)).or_default().push(choice);
         }
         let mut shorter = Vec::new();
         for group in groups.into_values() {

@@ -11,11 +11,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use self::expression::{Expression, Pool};
+use super::Network;
 use super::longest_match::without_fusing;
-use super::network::acceptor_states;
-use super::{Network, within_limits};
 use crate::acceptor::{Dfa, Nfa};
 use crate::corpus::Shape;
+use crate::error::within_limits;
 use crate::symbol::Alphabet;
 use crate::{Context, Error, Model, Result};
 
@@ -30,16 +30,16 @@ const MAX_RIVAL_STATES: usize = 2000;
 
 pub(super) fn write(model: &Model, context: &Context) -> Result<String> {
     if model.shape() != Shape::Words {
-        return Err(Error::unsupported(
-            "a regular expression cannot give outputs; use --format foma, hfst or openfst",
-        ));
+        return Err(Error::unsupported(message!(
+            "a regular expression cannot give outputs; use " [format = "foma"] ", hfst or openfst"
+        )));
     }
     let nfa = model.to_nfa(context)?.trim();
     let (nfa, alphabet) = if model.spelling.input.joiner().is_empty() {
-        (without_fusing(nfa, &model.spelling, &model.alphabet, context)?, model.alphabet.clone())
+        (without_fusing(nfa, model.names(), context)?, model.alphabet.clone())
     } else {
-        let spelt = Network::with_states(model, acceptor_states(&nfa)).with_separators(context)?;
-        (spelt.domain(), spelt.alphabet)
+        let spelt = Network::new(model, (&nfa).into()).with_separators(context)?;
+        (spelt.graph.domain(), spelt.alphabet)
     };
 
     // Either DFA gives each word one way to match, which spares Python's matcher from backtracking.
@@ -72,7 +72,7 @@ enum Order {
 
 fn pattern(nfa: &Nfa, alphabet: &Alphabet, context: &Context) -> Result<String> {
     for order in [Order::Short, Order::Shallow] {
-        let mut graph = Graph::new(nfa, Pool::new(alphabet, order == Order::Short))?;
+        let mut graph = Gnfa::new(nfa, Pool::new(alphabet, order == Order::Short))?;
         let Some(expression) = graph.eliminate_all(order, context)? else { continue };
         let text = print::anchored(&graph.pool, expression);
         if text.chars().count() > MAX_REGEX_LENGTH {
@@ -82,8 +82,7 @@ fn pattern(nfa: &Nfa, alphabet: &Alphabet, context: &Context) -> Result<String> 
             return Ok(text);
         }
     }
-    let what = "levels of nesting in a regular expression".to_owned();
-    Err(Error::limit(what, MAX_NESTING))
+    Err(Error::limit("levels of nesting in a regular expression", MAX_NESTING))
 }
 
 fn too_long() -> Error {
@@ -91,12 +90,12 @@ fn too_long() -> Error {
     Error::limit(what, MAX_REGEX_LENGTH)
 }
 
-/// An automaton whose edges hold expressions, with an added first and last state.
-struct Graph<'a> {
+/// A generalised automaton, whose edges hold expressions, with an added first and last state.
+struct Gnfa<'a> {
     pool: Pool<'a>,
     nodes: Vec<Node>,
     /// The length of the text in all edges.
-    length: usize,
+    length: u64,
 }
 
 #[derive(Clone, Default)]
@@ -105,12 +104,12 @@ struct Node {
     edges: BTreeMap<usize, Vec<Expression>>,
     sources: BTreeSet<usize>,
     loops: Vec<Expression>,
-    length_in: usize,
-    length_out: usize,
-    length_of_loops: usize,
+    length_in: u64,
+    length_out: u64,
+    length_of_loops: u64,
 }
 
-impl<'a> Graph<'a> {
+impl<'a> Gnfa<'a> {
     fn new(nfa: &Nfa, pool: Pool<'a>) -> Result<Self> {
         if nfa.state_count() > MAX_REGEX_LENGTH || nfa.transition_count() > MAX_WORKING_LENGTH {
             return Err(too_long());
@@ -133,7 +132,7 @@ impl<'a> Graph<'a> {
     }
 
     fn add(&mut self, source: usize, expression: Expression, target: usize) -> Result<()> {
-        let length = self.pool.length(expression) + 1;
+        let length = self.pool.length(expression) as u64 + 1;
         if source == target {
             self.nodes[source].loops.push(expression);
             self.nodes[source].length_of_loops += length;
@@ -144,13 +143,13 @@ impl<'a> Graph<'a> {
             self.nodes[target].length_in += length;
         }
         self.length += length;
-        if self.length > MAX_WORKING_LENGTH { Err(too_long()) } else { Ok(()) }
+        if self.length > MAX_WORKING_LENGTH as u64 { Err(too_long()) } else { Ok(()) }
     }
 
     /// Removes an edge, and gives all that it read.
     fn take(&mut self, source: usize, target: usize) -> Expression {
         let alternatives = self.nodes[source].edges.remove(&target).unwrap_or_default();
-        let length: usize = alternatives.iter().map(|&one| self.pool.length(one) + 1).sum();
+        let length: u64 = alternatives.iter().map(|&one| self.pool.length(one) as u64 + 1).sum();
         self.nodes[source].length_out -= length;
         self.nodes[target].length_in -= length;
         self.nodes[target].sources.remove(&source);
@@ -159,12 +158,13 @@ impl<'a> Graph<'a> {
     }
 
     /// Among states that add equally little, the smallest goes first, so a chain is halved each time.
-    fn cost(&self, state: usize, order: Order) -> (usize, usize) {
-        let node = &self.nodes[state];
-        let (sources, targets) = (node.sources.len(), node.edges.len());
-        let before = node.length_in + node.length_out + node.length_of_loops;
-        let after = (node.length_in * targets + node.length_out * sources)
-            .saturating_add(node.length_of_loops.saturating_mul(sources * targets));
+    fn cost(&self, state: usize, order: Order) -> (u64, u64) {
+        let Node { length_in, length_out, length_of_loops, .. } = self.nodes[state];
+        let sources = self.nodes[state].sources.len() as u64;
+        let targets = self.nodes[state].edges.len() as u64;
+        let before = length_in + length_out + length_of_loops;
+        let after =
+            length_in * targets + length_out * sources + length_of_loops * sources * targets;
         match order {
             Order::Short => (after.saturating_sub(before), after),
             Order::Shallow => (after, 0),

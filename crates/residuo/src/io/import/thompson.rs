@@ -1,4 +1,4 @@
-//! From a parsed pattern to an automaton.
+//! From a parsed pattern to an automaton, by Thompson's construction.
 //!
 //! Each part is laid between two given states, with empty arcs that are removed at the end. An arc
 //! reads a whole class, so the number of transitions is known before they are made.
@@ -11,14 +11,16 @@ use crate::symbol::{StateId, Symbol};
 use crate::{Error, Result};
 
 pub(super) const DOING: &str = "compiling the pattern";
+const MISPLACED_ANCHOR: &str =
+    "a pattern matches whole words, so ^ and $ can stand only at its ends, and \\b nowhere";
 
 /// An automaton whose symbols are places in the list of classes. Messages quote `text`.
-pub(super) fn lay_out(
+pub(super) fn construct(
     hir: &Hir,
     text: &str,
     budget: &mut Budget<'_>,
 ) -> Result<(Nfa, Vec<ClassUnicode>)> {
-    let mut layout = Layout {
+    let mut whole = Construction {
         text,
         states: 2,
         arcs: Vec::new(),
@@ -26,8 +28,8 @@ pub(super) fn lay_out(
         classes: IndexSet::new(),
         budget,
     };
-    layout.add(hir, StateId(0), StateId(1), Place { first: true, last: true })?;
-    let Layout { states, arcs, empty, classes, .. } = layout;
+    whole.add(hir, StateId(0), StateId(1), Place { first: true, last: true })?;
+    let Construction { states, arcs, empty, classes, .. } = whole;
     let accepting = (0..states).map(|state| state == 1).collect();
     let nfa =
         Nfa::new(vec![StateId(0)], accepting, arcs).with_empty_arcs(&empty, budget.context())?;
@@ -45,7 +47,7 @@ struct Place {
 }
 
 /// An automaton under construction. Its arcs read the numbers of classes.
-struct Layout<'a, 'b> {
+struct Construction<'a, 'b> {
     text: &'a str,
     states: usize,
     arcs: Vec<Transition>,
@@ -54,31 +56,30 @@ struct Layout<'a, 'b> {
     budget: &'a mut Budget<'b>,
 }
 
-impl Layout<'_, '_> {
+impl Construction<'_, '_> {
     /// Adds paths for `hir` between two states. None enters `from` or leaves `to`.
     fn add(&mut self, hir: &Hir, from: StateId, to: StateId, place: Place) -> Result<()> {
         self.budget.spend(30)?;
         match hir.kind() {
             HirKind::Empty => self.empty.push((from, to)),
-            HirKind::Look(Look::Start | Look::StartLF | Look::StartCRLF) if place.first => {
-                self.empty.push((from, to))
-            }
-            HirKind::Look(Look::End | Look::EndLF | Look::EndCRLF) if place.last => {
-                self.empty.push((from, to))
-            }
-            HirKind::Look(_) => {
-                let cause = "a pattern matches whole words, so ^ and $ can stand only at its ends, and \\b nowhere";
-                return Err(refusal(self.text, cause));
+            HirKind::Look(anchor) => {
+                let is_start = matches!(anchor, Look::Start | Look::StartLF | Look::StartCRLF);
+                let is_end = matches!(anchor, Look::End | Look::EndLF | Look::EndCRLF);
+                if !(is_start && place.first || is_end && place.last) {
+                    return Err(refusal(self.text, MISPLACED_ANCHOR));
+                }
+                self.empty.push((from, to));
             }
             HirKind::Literal(literal) => {
                 let letters: Vec<char> = String::from_utf8_lossy(&literal.0).chars().collect();
-                self.chain(letters.len(), from, to, |layout, at, from, to| {
-                    layout.arc(vec![(letters[at], letters[at])], from, to)
+                self.chain(letters.len(), from, to, |this, at, from, to| {
+                    this.arc(vec![(letters[at], letters[at])], from, to)
                 })?;
             }
             HirKind::Class(class) => {
+                let class = unicode(class);
                 self.arc(
-                    unicode(class).iter().map(|range| (range.start(), range.end())).collect(),
+                    class.iter().map(|range| (range.start(), range.end())).collect(),
                     from,
                     to,
                 )?;
@@ -90,10 +91,10 @@ impl Layout<'_, '_> {
             HirKind::Concat(parts) => {
                 let reads = |part: &Hir| part.properties().maximum_len() != Some(0);
                 let (first, last) = (parts.iter().position(reads), parts.iter().rposition(reads));
-                self.chain(parts.len(), from, to, |layout, at, from, to| {
+                self.chain(parts.len(), from, to, |this, at, from, to| {
                     let first = place.first && first.is_none_or(|first| at <= first);
                     let last = place.last && last.is_none_or(|last| at >= last);
-                    layout.add(&parts[at], from, to, Place { first, last })
+                    this.add(&parts[at], from, to, Place { first, last })
                 })?;
             }
             HirKind::Repetition(repetition) => self.repeat(repetition, from, to, place)?,
@@ -101,27 +102,21 @@ impl Layout<'_, '_> {
         Ok(())
     }
 
-    fn repeat(
-        &mut self,
-        repetition: &Repetition,
-        from: StateId,
-        to: StateId,
-        place: Place,
-    ) -> Result<()> {
-        let Repetition { min, max, sub, .. } = repetition;
-        let place = if *max == Some(1) { place } else { Place { first: false, last: false } };
-        let (least, end) = (*min as usize, to);
+    fn repeat(&mut self, what: &Repetition, from: StateId, end: StateId, at: Place) -> Result<()> {
+        let Repetition { min, max, sub, .. } = what;
+        let place = if *max == Some(1) { at } else { Place { first: false, last: false } };
+        let least = *min as usize;
         let copies = max.map_or(least.max(1), |max| max as usize);
-        self.chain(copies, from, to, |layout, at, from, to| {
+        self.chain(copies, from, end, |this, at, from, to| {
             if max.is_some() || at + 1 < copies {
-                layout.empty.extend((at >= least).then_some((from, end)));
-                return layout.add(sub, from, to, place);
+                this.empty.extend((at >= least).then_some((from, end)));
+                return this.add(sub, from, to, place);
             }
             // The last copy of an endless repetition is a loop, on states of its own.
-            let head = layout.state()?;
-            let tail = if least == 0 { head } else { layout.state()? };
-            layout.empty.extend([(from, head), (tail, head), (tail, to)]);
-            layout.add(sub, head, tail, place)
+            let head = this.state()?;
+            let tail = if least == 0 { head } else { this.state()? };
+            this.empty.extend([(from, head), (tail, head), (tail, to)]);
+            this.add(sub, head, tail, place)
         })
     }
 

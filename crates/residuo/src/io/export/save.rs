@@ -1,0 +1,50 @@
+//! Saving an export, and saying how its tool loads it.
+
+use std::path::Path;
+
+use super::{Export, Format};
+use crate::corpus::Shape;
+use crate::io::write_file;
+use crate::{Report, Result};
+
+impl Export {
+    /// Writes the file, and for OpenFst its symbol tables beside it. Says how to load it.
+    pub fn save(&self, path: &Path) -> Result<Report> {
+        let mut saved = vec![path.display().to_string()];
+        // A device such as /dev/stdout has nothing beside it.
+        let has_neighbours = path.is_file() || !path.exists();
+        if let Some(table) = self.symbol_table.as_ref().filter(|_| has_neighbours) {
+            for beside in ["isyms", "osyms"].map(|ending| path.with_added_extension(ending)) {
+                write_file(&beside, |file| file.write_all(table.as_bytes()))?;
+                saved.push(beside.display().to_string());
+            }
+        }
+        write_file(path, |file| file.write_all(self.text.as_bytes()))?;
+        let mut report = Report::default();
+        report.say("Saved", saved.join(", "));
+        report.say("Load with", self.loading(&saved[0]));
+        Ok(report)
+    }
+
+    fn loading(&self, path: &str) -> String {
+        let [file, hfstol, isyms, osyms, fst] = ["", ".hfstol", ".isyms", ".osyms", ".fst"]
+            .map(|ending| shell_word(&format!("{path}{ending}")));
+        let kind = if self.shape == Shape::Words { "dfa" } else { "mealy" };
+        match self.format {
+            Format::Foma => format!("foma -e {}", shell_word(&format!("read att {path}"))),
+            Format::Hfst => format!("hfst-txt2fst {file} | hfst-fst2fst -w -o {hfstol}"),
+            Format::Openfst => format!(
+                "fstcompile --fst_field_separator=$'\\t' --isymbols={isyms} --osymbols={osyms} {file} {fst}"
+            ),
+            Format::Dot => format!("dot -Tsvg -O {file}"),
+            Format::Aalpy => format!("aalpy.load_automaton_from_file({path:?}, {kind:?})"),
+            Format::Regex => format!("re.compile(open({path:?}, encoding='utf-8').read().strip())"),
+        }
+    }
+}
+
+/// The text as one word of a shell command.
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

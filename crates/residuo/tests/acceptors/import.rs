@@ -1,7 +1,7 @@
 //! Patterns, AT&T files and DOT files.
 
 use fastrand::Rng;
-use residuo::io::import::{OpenOptions, open_models, read_att, read_dot};
+use residuo::io::import::{OpenOptions, open_models, read_att, read_dot, read_model, read_pattern};
 use residuo::io::model_file;
 use residuo::{Context, Model, Result};
 
@@ -127,6 +127,15 @@ fn dot_files_hold_acceptors_mealy_machines_and_moore_machines() {
 }
 
 #[test]
+fn a_model_is_read_from_bytes_by_the_ending_of_its_name() {
+    let wanted = pattern("[ab]*a");
+    let att = "0 0 a\n0 0 b\n0 1 a\n1\n";
+    for (name, text) in [("m.json", &*saved(&wanted)), ("M.ATT", att), ("m.gv", ACCEPTOR)] {
+        assert!(are_equal(&read_model(text.as_bytes(), name, &context()).unwrap(), &wanted));
+    }
+}
+
+#[test]
 fn a_fault_in_a_file_is_named_with_its_line() {
     let cases: [(Reader, &str, &str); 7] = [
         (read_att, "0\t1\ta\ta\nq\t1\ta\ta\n", "line 2: q is not the number of a state"),
@@ -189,9 +198,7 @@ fn damaged(text: &str, random: &mut Rng) -> String {
 
 #[test]
 fn no_damaged_text_makes_a_reader_panic_or_gives_a_model_that_cannot_be_used() {
-    let read_pattern: Reader = |text, context| {
-        Ok(open_models(&[&format!("re:{text}")], &OpenOptions::default(), context)?.remove(0))
-    };
+    let read_pattern: Reader = |text, context| read_pattern(text, &OpenOptions::default(), context);
     let sound: [(Reader, &str); 6] = [
         (read_att, TRANSDUCER),
         (read_att, "0 1 a\n1 0 @0@\n1 2 ts 0.5\n2\n"),

@@ -2,17 +2,19 @@
 
 use std::fmt;
 
+use super::Layout;
 use crate::text::Spelling;
 use crate::{Context, Result};
 
 /// What each row of some data holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Shape {
     /// A word or a trace, perhaps labelled.
     Words,
     /// An input and an output.
     Pairs,
-    /// Lemmas, features and forms, in one of the layouts of [`crate::morph`].
+    /// Lemmas, features and forms, in some [`Layout`].
     Morphology,
 }
 
@@ -35,14 +37,20 @@ impl fmt::Display for Line {
 }
 
 /// One row of data, as text in its original spelling.
+///
+/// It gains fields over time, so make one with `..Row::default()`.
 #[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
     /// Where it stands.
     pub line: Line,
-    /// The word, or the input of a pair. For morphology, all the cells with tabs between them.
+    /// The word, or the input of a pair.
     pub input: &'a str,
     /// The output of a pair, and otherwise empty.
     pub output: &'a str,
+    /// The cells of a row of morphology, which has no input or output.
+    pub cells: &'a [&'a str],
+    /// What those cells hold, if the file shows it.
+    pub layout: Option<Layout>,
     /// How often it occurred; at least 1.
     pub count: u64,
     /// False for a word that is labelled as a counter-example.
@@ -51,6 +59,23 @@ pub struct Row<'a> {
     pub id: Option<&'a str>,
     /// A graded judgement of the word, if the file has a column of them.
     pub rating: Option<f64>,
+}
+
+/// The empty word, valid and seen once.
+impl Default for Row<'_> {
+    fn default() -> Self {
+        Self {
+            line: Line::default(),
+            input: "",
+            output: "",
+            cells: &[],
+            layout: None,
+            count: 1,
+            valid: true,
+            id: None,
+            rating: None,
+        }
+    }
 }
 
 /// A source of rows that can be read any number of times.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::corpus::{Line, Row, Rows, Shape};
+use crate::corpus::{Layout, Line, Row, Rows, Shape};
 use crate::text::{Spelling, normalize};
 use crate::{Context, Error, Result};
 
@@ -17,6 +17,8 @@ pub(super) struct Store {
 struct Stored {
     input: Box<str>,
     output: Box<str>,
+    cells: Vec<String>,
+    layout: Option<Layout>,
     valid: bool,
     count: u64,
     line: Line,
@@ -25,11 +27,28 @@ struct Stored {
 impl Store {
     pub fn read(source: &dyn Rows, context: &Context) -> Result<Self> {
         let mut rows = Vec::new();
-        source.replay(context, &mut |&Row { input, output, valid, count, line, .. }| {
+        source.replay(context, &mut |&Row {
+                                          input,
+                                          output,
+                                          cells,
+                                          layout,
+                                          valid,
+                                          count,
+                                          line,
+                                          ..
+                                      }| {
             // Two spellings of one input must fall on the same side of a split.
-            let input =
-                if source.shape() == Shape::Morphology { input.into() } else { normalize(input) };
-            rows.push(Stored { input: input.into(), output: output.into(), valid, count, line });
+            let input = if cells.is_empty() { normalize(input) } else { cells[0].into() };
+            let cells = cells.iter().map(|&cell| cell.to_owned()).collect();
+            rows.push(Stored {
+                input: input.into(),
+                output: output.into(),
+                cells,
+                layout,
+                valid,
+                count,
+                line,
+            });
             Ok(())
         })?;
         rows.sort_unstable();
@@ -91,8 +110,10 @@ impl Rows for Selection<'_> {
     ) -> Result<()> {
         self.positions.iter().try_for_each(|&position| {
             context.check()?;
-            let &Stored { ref input, ref output, valid, count, line } = &self.store.rows[position];
-            visit(&Row { line, input, output, count, valid, id: None, rating: None })
+            let &Stored { ref input, ref output, ref cells, layout, valid, count, line } =
+                &self.store.rows[position];
+            let cells = &Vec::from_iter(cells.iter().map(String::as_str));
+            visit(&Row { line, input, output, cells, layout, count, valid, ..Row::default() })
                 .map_err(|error| error.on_line(line.number.into()))
         })
     }

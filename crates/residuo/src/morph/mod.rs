@@ -33,8 +33,6 @@ mod respond;
 mod summary;
 
 pub use data::Layout;
-#[doc(hidden)]
-pub use data::recognises;
 use data::{Bundle, Memory, Record};
 use forest::{Digest, Growth};
 use lexical::Lexical;
@@ -84,7 +82,7 @@ impl Morph {
         seed: u64,
         context: &Context,
     ) -> Result<(Self, Report)> {
-        let records = data::read(rows, layout, "name them with --layout", context)?;
+        let records = data::read(rows, layout, &message!("name them with "[layout]), context)?;
         if records.is_empty() {
             return Err(Error::data("there are no rows to learn from"));
         }

@@ -4,7 +4,7 @@ use super::data::{self, Bundle, Layout, Record};
 use super::forest::Beam;
 use super::{Morph, Task, candidate, same_text, tally};
 use crate::answer::{Alternative, ApplyOptions, Ranked, Trial};
-use crate::corpus::Rows;
+use crate::corpus::{Entry, Rows, split_analysis};
 use crate::{Context, Error, Result, parallel};
 
 /// How widely forms and readings are searched for, unless more are asked for.
@@ -45,7 +45,8 @@ impl Morph {
     }
 
     fn ask(&self, question: Question<'_>) -> Result<Ranked> {
-        data::checked([question.source, question.source_features, question.features, ""])?;
+        let Question { source, source_features, features, .. } = question;
+        data::check(Entry { source, source_features, features, form: "" })?;
         self.ranked(question, &ApplyOptions { score: true, ..ApplyOptions::default() })
     }
 
@@ -64,7 +65,7 @@ impl Morph {
         let mut ranked =
             self.ranked(Question { task, source, source_features, features }, options)?;
         if let Some(given) = given {
-            let given = match data::unread(&given).filter(|_| task == Task::Analyse) {
+            let given = match split_analysis(&given).filter(|_| task == Task::Analyse) {
                 Some((lemma, features)) => Alternative::new(lemma, Some(features.to_owned())),
                 None => Alternative::new(&given, None),
             };
@@ -80,7 +81,7 @@ impl Morph {
         options: &ApplyOptions,
         context: &Context,
     ) -> Result<Vec<Trial>> {
-        let remedy = "give it a header, or put them in that order with --columns";
+        let remedy = &message!("give it a header, or put them in that order with "[columns]);
         parallel::try_map(&data::read(rows, None, remedy, context)?, |record| {
             context.check()?;
             self.try_row(record, options)

@@ -75,13 +75,19 @@ impl Reading {
 
     #[track_caller]
     pub fn says(&self, phrases: &[&str]) -> &Self {
-        has_all(&self.try_read().unwrap().1.to_string(), phrases);
+        has_all(
+            &self.try_read().unwrap().1.spelled(residuo::Setting::as_flag).to_string(),
+            phrases,
+        );
         self
     }
 
     #[track_caller]
     pub fn refuses(&self, phrases: &[&str]) -> &Self {
-        has_all(&self.try_read().map(|(rows, _)| rows.len()).unwrap_err().to_string(), phrases);
+        has_all(
+            &crate::support::worded(self.try_read().map(|(rows, _)| rows.len()).unwrap_err()),
+            phrases,
+        );
         self
     }
 }
@@ -104,7 +110,7 @@ fn brief(row: &Row<'_>, shape: Shape, splitter: &mut Splitter) -> Result<String>
     text += &match shape {
         Shape::Words => spelt(&input),
         Shape::Pairs => format!("{}>{}", spelt(&input), spelt(&output)),
-        Shape::Morphology => row.input.to_owned(),
+        _ => row.cells.join("\t"),
     };
     text.extend((row.count != 1).then(|| format!(" ×{}", row.count)));
     text.extend((!row.valid).then_some(" invalid"));

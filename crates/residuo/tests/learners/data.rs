@@ -42,7 +42,7 @@ pub fn cases() -> Vec<Case> {
         let rows = match shape {
             Shape::Pairs => pairs(name != "sosfia"),
             Shape::Words => words(["rpni", "edsm"].contains(&name)),
-            Shape::Morphology => inflections(),
+            _ => inflections(),
         };
         Case { name, shape, rows }
     };

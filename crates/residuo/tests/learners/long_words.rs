@@ -19,7 +19,7 @@ fn the_longest_word_is_learned_or_refused_at_a_limit() {
             Shape::Words if case.rows[0].contains('\t') => longest(['t', 'k', 'o']) + "\tTRUE",
             Shape::Words => longest(['t', 'k', 'o']),
             Shape::Pairs => format!("{0}\t{0}", longest(['t', 'a', 'é'])),
-            Shape::Morphology => format!("{0}\tV;NFIN\t{0}", longest(['t', 'a', 'k'])),
+            _ => format!("{0}\tV;NFIN\t{0}", longest(['t', 'a', 'k'])),
         });
         match try_learn(case.name, json!({}), &case.text()) {
             Ok((model, _)) => {

@@ -68,7 +68,7 @@ fn the_least_data_gives_a_model_that_fits_or_a_refusal() {
                 ("a\n", "a", "accept"),
                 ("aaaa\naaaa\n", "aaaa", "accept"),
             ],
-            Shape::Morphology => &[("go\tV;PST\twent\n", "go\tV;PST", "went")],
+            _ => &[("go\tV;PST\twent\n", "go\tV;PST", "went")],
         };
         for (text, input, wanted) in files {
             match try_learn(case.name, json!({}), text) {

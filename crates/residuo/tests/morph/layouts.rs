@@ -1,6 +1,8 @@
 //! Which column holds what.
 
-use residuo::morph::{Task, recognises};
+use residuo::corpus::{Rows, Shape};
+use residuo::io::table::{Dataset, Source};
+use residuo::morph::Task;
 use serde_json::json;
 
 use crate::languages::{harmonic, split};
@@ -8,7 +10,13 @@ use crate::support::{saved, try_learn};
 use crate::{ask, file, learn};
 
 fn is_recognised(text: &str) -> bool {
-    recognises(&text.lines().map(|line| line.split('\t').collect()).collect::<Vec<_>>())
+    let data = Dataset::open(
+        &[Source::text(text)],
+        &Default::default(),
+        Default::default(),
+        &Default::default(),
+    );
+    data.is_ok_and(|data| data.shape() == Shape::Morphology)
 }
 
 #[test]
@@ -57,7 +65,7 @@ fn plain_words_can_be_features() {
 fn unclear_columns_are_refused_until_they_are_named() {
     let text = "go\tpast\twent\nbe\tpast\twas\n";
     let error = try_learn("morph", json!({}), text).unwrap_err().to_string();
-    assert!(error.contains("--layout"), "{error}");
+    assert!(error.contains("`layout`"), "{error}");
     let (model, _) = try_learn("morph", json!({"layout": "inflection"}), text).unwrap();
     assert_eq!(ask(&model, Task::Inflect, "go\tpast"), "went");
 }

@@ -2,10 +2,13 @@
 
 use std::sync::OnceLock;
 
-use super::options::{Purpose, Reading};
-use super::part::{Part, changed, numbered, respellers};
-use super::rows::Tally;
-use super::{ReadOptions, Source, blame, summary, symbols};
+use super::body::changed;
+use super::options::{Purpose, ReadOptions, Reading};
+use super::part::{Part, numbered, respellers};
+use super::record::blame;
+use super::rows::Census;
+use super::source::Source;
+use super::{summary, symbols};
 use crate::corpus::{Row, Rows, Shape};
 use crate::text::{Segmentation, Spelling};
 use crate::{Context, Error, Report, Result};
@@ -27,7 +30,7 @@ pub struct Dataset {
     /// How the options say that the words are written, where a model spells them its own way.
     written: [Option<Segmentation>; 2],
     /// What the first whole replay met in each part.
-    tallies: OnceLock<Vec<Tally>>,
+    censuses: OnceLock<Vec<Census>>,
 }
 
 impl Dataset {
@@ -50,31 +53,33 @@ impl Dataset {
             None if shape == Shape::Morphology => Default::default(),
             None => (symbols::choose(&parts, &reading, context)?, Default::default()),
         };
-        Ok(Self { parts, purpose, spelling, written, tallies: OnceLock::new() })
+        Ok(Self { parts, purpose, spelling, written, censuses: OnceLock::new() })
     }
 
     /// How the data was read. It is empty until all the rows have been replayed.
     pub fn report(&self) -> Report {
-        let describe = |tallies: &Vec<Tally>| {
-            summary::report(&self.parts, tallies, &self.spelling, self.purpose)
+        let describe = |censuses: &Vec<Census>| {
+            summary::report(&self.parts, censuses, &self.spelling, self.purpose)
         };
-        self.tallies.get().map(describe).unwrap_or_default()
+        self.censuses.get().map(describe).unwrap_or_default()
     }
 
-    fn check_whole(&self, tallies: Vec<Tally>) -> Result<()> {
-        let rows: u64 = tallies.iter().map(|tally| tally.rows).sum();
-        let invalid: u64 = tallies.iter().map(|tally| tally.invalid).sum();
+    fn check_whole(&self, censuses: Vec<Census>) -> Result<()> {
+        let rows: u64 = censuses.iter().map(|census| census.rows).sum();
+        let invalid: u64 = censuses.iter().map(|census| census.invalid).sum();
         let first = &self.parts[0].name;
-        if rows + tallies.iter().map(|tally| tally.left_out.count).sum::<u64>() == 0 {
+        if rows + censuses.iter().map(|census| census.left_out.count).sum::<u64>() == 0 {
             return Err(Error::data("there are no rows of data").in_file(first));
         }
         if invalid == rows && (self.purpose == Purpose::Learn || rows == 0) {
-            let advice = "list the labels of valid ones with --positive";
-            let message = format!("every row is labelled as a counter-example; {advice}");
+            let message = message!(
+                "every row is labelled as a counter-example; list the labels of valid ones with "
+                    [positive]
+            );
             return Err(Error::data(message).in_file(first));
         }
-        let earlier = self.tallies.get_or_init(|| tallies.clone());
-        match (0..tallies.len()).find(|&at| tallies[at].rows != earlier[at].rows) {
+        let earlier = self.censuses.get_or_init(|| censuses.clone());
+        match (0..censuses.len()).find(|&at| censuses[at].rows != earlier[at].rows) {
             Some(at) => Err(changed().in_file(&self.parts[at].name)),
             None => Ok(()),
         }
@@ -83,10 +88,10 @@ impl Dataset {
 
 fn common_shape(parts: &[Part]) -> Result<Shape> {
     let first = parts.first().ok_or_else(|| Error::data("no data was given"))?;
-    let Some(other) = parts.iter().find(|part| part.layout.shape != first.layout.shape) else {
-        return Ok(first.layout.shape);
+    let Some(other) = parts.iter().find(|part| part.roles.shape != first.roles.shape) else {
+        return Ok(first.roles.shape);
     };
-    let [these, those] = [other, first].map(|part| summary::noun(part.layout.shape));
+    let [these, those] = [other, first].map(|part| summary::noun(part.roles.shape));
     let message =
         format!("it holds {these}s, but {} holds {those}s; give files of one kind", first.name);
     Err(Error::data(message).in_file(&other.name))
@@ -94,7 +99,7 @@ fn common_shape(parts: &[Part]) -> Result<Shape> {
 
 impl Rows for Dataset {
     fn shape(&self) -> Shape {
-        self.parts[0].layout.shape
+        self.parts[0].roles.shape
     }
 
     fn spelling(&self) -> &Spelling {
@@ -106,12 +111,12 @@ impl Rows for Dataset {
         context: &Context,
         visit: &mut dyn FnMut(&Row<'_>) -> Result<()>,
     ) -> Result<()> {
-        let tallies = numbered(&self.parts).map(|(file, part)| {
+        let censuses = numbered(&self.parts).map(|(file, part)| {
             let written =
                 [0, 1].map(|side| part.tokens[side].clone().or(self.written[side].clone()));
             let respellers = respellers(&written, &self.spelling)?;
             part.replay(file, respellers, context, visit).map_err(|error| blame(error, &part.name))
         });
-        self.check_whole(tallies.collect::<Result<_>>()?)
+        self.check_whole(censuses.collect::<Result<_>>()?)
     }
 }

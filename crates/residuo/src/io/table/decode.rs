@@ -9,8 +9,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use memchr::{memchr, memchr_iter, memrchr};
 
+use super::record::{HEAD_ROWS, fault};
 use super::source::{BLOCK, Stream, read_some};
-use super::{HEAD_ROWS, fault};
 use crate::{Context, Error, Result};
 
 /// The most bytes in one row, which leaves room for the longest word of long tokens.
@@ -132,7 +132,7 @@ pub(super) struct Blocks<'a> {
     line: u64,
     /// What is wrong with the next line. The good lines before it are given first.
     fault: Option<Fault>,
-    /// Whether `--encoding` applies to this file.
+    /// Whether the option `encoding` applies to this file.
     takes_encoding: bool,
 }
 
@@ -161,7 +161,7 @@ impl Blocks<'_> {
         Ok(Some(Block { first_line, text }))
     }
 
-    /// Keeps `--encoding` out of the advice, for a file that is not data.
+    /// Keeps that option out of the advice, for a file that is not data.
     pub fn advise_no_option(&mut self) {
         self.takes_encoding = false;
     }
@@ -172,9 +172,9 @@ impl Blocks<'_> {
             Fault::NotUtf8(byte) => (format!("the byte {byte:#04X} is not UTF-8"), "windows-1252"),
             Fault::Undecodable => (format!("the text is not valid {}", self.encoding.name()), ""),
         };
-        let mut message = format!("{cause}; save the file as UTF-8");
+        let mut message = message!("{cause}; save the file as UTF-8");
         if self.takes_encoding && !likely.is_empty() {
-            message += &format!(", or name its encoding, as in --encoding {likely}");
+            message.push(message!(", or name its encoding, as in "[encoding = likely]));
         }
         fault(self.line, message)
     }

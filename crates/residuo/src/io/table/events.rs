@@ -3,10 +3,11 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::layout::Layout;
+use super::memory::Table;
 use super::order::Keys;
-use super::rows::{RowReader, Tally};
-use super::{Table, Visit};
+use super::record::Visit;
+use super::roles::Roles;
+use super::rows::{Census, RowReader};
 use crate::corpus::Row;
 use crate::symbol::{Alphabet, Symbol};
 use crate::{Context, Error, Result};
@@ -14,9 +15,9 @@ use crate::{Context, Error, Result};
 /// The traces of a log, as a table of its own.
 pub(super) struct Traces {
     pub table: Table,
-    pub layout: Layout,
+    pub roles: Roles,
     /// What was met in the log, whose rows are the events.
-    pub tally: Tally,
+    pub census: Census,
 }
 
 struct Case {
@@ -30,13 +31,13 @@ struct Case {
 
 /// Groups the records that `scan` shows. Events that tie keep the order of the file.
 pub(super) fn group(
-    layout: &Layout,
+    roles: &Roles,
     scan: impl FnOnce(Visit<'_>) -> Result<()>,
     context: &Context,
 ) -> Result<Traces> {
     let mut cases: IndexMap<Box<str>, Case, FxBuildHasher> = IndexMap::default();
     let (mut events, mut keys) = (Alphabet::default(), Keys::default());
-    let mut reader = RowReader::new(layout, 0, [None, None]);
+    let mut reader = RowReader::new(roles, 0, [None, None]);
     scan(&mut |record| {
         reader.read(record, &mut |row: &Row<'_>| {
             let id = row.id.unwrap_or_default();
@@ -58,7 +59,7 @@ pub(super) fn group(
             let case = &mut cases[at];
             case.valid &= row.valid;
             case.events.push(events.intern(row.input));
-            if let Some(column) = layout.order {
+            if let Some(column) = roles.order {
                 case.keys.push(keys.key(record.values.get(column).unwrap_or(&""))?);
             }
             Ok(())
@@ -76,6 +77,6 @@ pub(super) fn group(
         table.push_text(if case.valid { "1" } else { "0" });
         table.end_row_on(case.first_line);
     }
-    let layout = Layout { id: Some(0), words: vec![1], label: Some(2), ..Layout::words() };
-    Ok(Traces { table, layout, tally: reader.tally })
+    let roles = Roles { id: Some(0), words: vec![1], label: Some(2), ..Roles::words() };
+    Ok(Traces { table, roles, census: reader.census })
 }

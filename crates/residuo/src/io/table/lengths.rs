@@ -6,15 +6,10 @@
 use std::borrow::Cow;
 
 use super::cell::{quoted, trimmed};
-use super::layout::Layout;
-use super::options::{Purpose, Reading};
-use super::{Record, Visit, fault};
-use crate::corpus::Shape;
+use super::record::{Record, Visit, fault};
 use crate::report::counted;
 use crate::text::EMPTY_WORD;
-use crate::{Error, Result};
-
-const ADVICE: &str = "correct it, or pass --format lines if these are plain traces";
+use crate::{Error, Message, Result};
 
 /// Which of the two formats a file has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,20 +22,6 @@ pub(super) struct Lengths {
 impl Lengths {
     pub fn name(self) -> &'static str {
         if self.labelled { "Abbadingo" } else { "PAutomaC" }
-    }
-
-    pub fn layout(self, reading: &Reading<'_>) -> Result<Layout> {
-        let name = self.name();
-        if let Some((option, _)) = reading.options.named_columns().next() {
-            return Err(Error::data(format!("{name} files have no columns; leave out {option}")));
-        }
-        if reading.shape.is_some_and(|shape| shape != Shape::Words) {
-            return Err(Error::data(format!(
-                "{name} files hold words, which only an acceptor takes"
-            )));
-        }
-        let label = (self.labelled && reading.purpose != Purpose::Apply).then_some(1);
-        Ok(Layout { label, positive: reading.options.positive.clone(), ..Layout::words() })
     }
 
     /// The format whose header the first rows of this text bear out.
@@ -114,7 +95,7 @@ impl LengthParser {
         if self.promise.is_none() {
             let (total, _) = header(text).ok_or_else(|| {
                 let wanted = "two numbers, of rows and of symbols";
-                fault(line, format!("{name} files start with {wanted}; {ADVICE}"))
+                malformed(line, format!("{name} files start with {wanted}"))
             })?;
             self.promise = Some((line, total));
             return Ok(());
@@ -123,7 +104,7 @@ impl LengthParser {
         let text =
             if text.contains('\t') { text.replace('\t', " ").into() } else { Cow::from(text) };
         let (word, label) = split_row(&text, self.format.labelled)
-            .map_err(|wrong| fault(line, format!("this {name} row {wrong}; {ADVICE}")))?;
+            .map_err(|wrong| malformed(line, format!("this {name} row {wrong}")))?;
         let cells = &[word, label][..1 + usize::from(self.format.labelled)];
         visit(&Record { line, cells, values: cells })
     }
@@ -132,17 +113,24 @@ impl LengthParser {
         match self.promise {
             Some((line, total)) if self.format.check_total && total != self.rows => {
                 let (name, total) = (self.format.name(), counted(total, "row"));
-                let advice = format!(
-                    "pass --format {} to read those, or --format lines if they are plain traces",
-                    name.to_lowercase()
-                );
                 let found = self.rows;
                 Err(fault(
                     line,
-                    format!("this {name} header promises {total}, but there are {found}; {advice}"),
+                    message!(
+                        "this {name} header promises {total}, but there are {found}; pass "
+                        [format = name.to_lowercase()] " to read those, or " [format = "lines"]
+                        " if they are plain traces"
+                    ),
                 ))
             }
             _ => Ok(()),
         }
     }
+}
+
+fn malformed(line: u64, cause: impl Into<Message>) -> Error {
+    fault(
+        line,
+        message!((cause) "; correct it, or pass " [format = "lines"] " if these are plain traces"),
+    )
 }

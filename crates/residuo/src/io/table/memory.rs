@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::cell::{quoted, trimmed};
-use super::{Record, Visit};
+use super::record::{Record, Visit};
 use crate::text::{EMPTY_WORD, NO_BREAK_SPACE, Segmentation};
 use crate::{Context, Error, Result};
 

@@ -13,6 +13,7 @@ use crate::{Error, Result};
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs, reason = "the names are those of the formats, and help lists them inline")]
+#[non_exhaustive]
 pub enum Format {
     Lines,
     Tsv,
@@ -91,16 +92,16 @@ impl ReadOptions {
     /// Every column that an option names, with the option.
     pub(super) fn named_columns(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let single = [
-            ("--id-column", &self.id_column),
-            ("--count-column", &self.count_column),
-            ("--label-column", &self.label_column),
-            ("--rating-column", &self.rating_column),
-            ("--case-column", &self.case_column),
-            ("--event-column", &self.event_column),
-            ("--order-column", &self.order_column),
+            ("id_column", &self.id_column),
+            ("count_column", &self.count_column),
+            ("label_column", &self.label_column),
+            ("rating_column", &self.rating_column),
+            ("case_column", &self.case_column),
+            ("event_column", &self.event_column),
+            ("order_column", &self.order_column),
         ];
         let single = single.into_iter().filter_map(|(option, name)| Some((option, name.as_ref()?)));
-        let listed = self.columns.iter().map(|name| ("--columns", name));
+        let listed = self.columns.iter().map(|name| ("columns", name));
         listed.chain(single).map(|(option, name)| (option, name.trim()))
     }
 
@@ -139,7 +140,10 @@ impl<'a> Reading<'a> {
         stored: Option<&'a Spelling>,
     ) -> Result<Self> {
         if options.header && options.no_header {
-            return Err(Error::option("header", "it contradicts --no-header; give one of them"));
+            return Err(Error::option(
+                "header",
+                message!("it contradicts " [no_header] "; give one of them"),
+            ));
         }
         let encoding = options.encoding.as_deref().map(encoding).transpose()?;
         // Repeating the option that a model was learned with changes nothing.
@@ -150,8 +154,8 @@ impl<'a> Reading<'a> {
             None => Ok(both.clone()),
         };
         let given = [
-            side("--input-symbols", &options.input_symbols)?,
-            side("--output-symbols", &options.output_symbols)?,
+            side("input_symbols", &options.input_symbols)?,
+            side("output_symbols", &options.output_symbols)?,
         ];
         Ok(Self { options, purpose, shape, encoding, stored, given })
     }
@@ -162,13 +166,13 @@ impl<'a> Reading<'a> {
         let differs = self.stored.is_some_and(|own| self.given[1].as_ref() != Some(&own.output));
         let (option, message) = match shape {
             Shape::Morphology if self.given.iter().any(Option::is_some) => {
-                ("--symbols", "morph reads whole forms, so options on symbols do not apply")
+                ("symbols", message!("morph reads whole forms, so options on symbols do not apply"))
             }
             Shape::Words if names_outputs => {
-                ("--output-symbols", "words have no outputs; use --symbols")
+                ("output_symbols", message!("words have no outputs; use "[symbols]))
             }
             Shape::Pairs if names_outputs && differs && self.purpose == Purpose::Apply => {
-                ("--output-symbols", "a model writes its outputs as its training data did")
+                ("output_symbols", message!("a model writes its outputs as its training data did"))
             }
             _ => return Ok(()),
         };
@@ -198,10 +202,11 @@ fn encoding(label: &str) -> Result<&'static Encoding> {
 
 fn both_sides(options: &ReadOptions) -> Result<Option<Segmentation>> {
     match (&options.symbols, &options.inventory) {
-        (Some(_), Some(_)) => {
-            Err(Error::option("inventory", "it contradicts --symbols; give one of them"))
-        }
-        (Some(how), None) => segmentation("--symbols", how).map(Some),
+        (Some(_), Some(_)) => Err(Error::option(
+            "inventory",
+            message!("it contradicts " [symbols] "; give one of them"),
+        )),
+        (Some(how), None) => segmentation("symbols", how).map(Some),
         (None, Some(path)) => Ok(Some(Segmentation::Inventory(read_inventory(path)?))),
         (None, None) => Ok(None),
     }

@@ -26,10 +26,9 @@ impl Keys {
     pub fn key(&mut self, cell: &str) -> Result<i128> {
         let parsed = number(cell).map(|key| (Kind::Number, key)).or_else(|| timestamp(cell));
         let (kind, key) = parsed.ok_or_else(|| {
-            Error::data(format!(
-                "{} cannot be put in order; --order-column takes numbers, or timestamps that \
-                start with the year, such as 2024-01-31 17:05:09.250+01:00",
-                quoted(cell)
+            Error::data(message!(
+                (quoted(cell)) " cannot be put in order; " [order_column] " takes numbers, or "
+                "timestamps that start with the year, such as 2024-01-31 17:05:09.250+01:00"
             ))
         })?;
         let (first_kind, first) = self.first.get_or_insert_with(|| (kind, quoted(cell)));

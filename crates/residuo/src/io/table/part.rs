@@ -2,82 +2,36 @@
 
 use std::sync::Arc;
 
-use encoding_rs::Encoding;
-
-use super::columns::{Evidence, Header};
-use super::decode::{self, Blocks, Content, Start};
-use super::events::Traces;
-use super::layout::Layout;
-use super::options::Reading;
-use super::rows::{RowReader, Tally};
-
-use super::source::Replayable;
-use super::syntax::Syntax;
-use super::{HEAD_ROWS, Source, Table, Visit, events, format, summary, workbook};
+use super::body::Body;
+use super::columns::Evidence;
+use super::decode::{self, Content, Start};
+use super::events::{self, Traces};
+use super::header::Header;
+use super::lengths::Lengths;
+use super::memory::Table;
+use super::options::{Purpose, Reading};
+use super::record::HEAD_ROWS;
+use super::roles::Roles;
+use super::rows::{Census, RowReader};
+use super::source::{Replayable, Source};
+use super::syntax::{self, Syntax};
+use super::{format, notes, workbook};
 use crate::corpus::{Row, Shape};
 use crate::report::counted;
 use crate::text::{Respeller, Segmentation, Spelling};
-use crate::{Context, Error, Result};
-
-/// Records that can be read any number of times.
-pub(super) enum Body {
-    Text { bytes: Replayable, encoding: Option<&'static Encoding>, syntax: Syntax },
-    Table(Arc<Table>),
-}
-
-impl Body {
-    pub fn scan(&self, context: &Context, visit: Visit<'_>) -> Result<()> {
-        match self {
-            Self::Table(table) => table.scan(context, visit),
-            Self::Text { bytes, encoding, syntax } => {
-                let (mut blocks, mut parser) = (reopen(bytes, *encoding)?, syntax.parser());
-                while let Some(block) = blocks.next(context)? {
-                    parser.feed(block, visit)?;
-                }
-                parser.finish()
-            }
-        }
-    }
-
-    /// Whether `text` is anywhere in it. This is far quicker than reading its rows.
-    pub fn contains(&self, text: &str, context: &Context) -> Result<bool> {
-        match self {
-            Self::Table(table) => Ok(table.contains(text)),
-            Self::Text { bytes, encoding, .. } => {
-                let mut blocks = reopen(bytes, *encoding)?;
-                while let Some(block) = blocks.next(context)? {
-                    if memchr::memmem::find(block.text.as_bytes(), text.as_bytes()).is_some() {
-                        return Ok(true);
-                    }
-                }
-                Ok(false)
-            }
-        }
-    }
-}
-
-fn reopen<'a>(bytes: &'a Replayable, encoding: Option<&'static Encoding>) -> Result<Blocks<'a>> {
-    match decode::open(bytes.open()?, encoding)? {
-        Content::Text(blocks) => Ok(blocks),
-        Content::Workbook(_) => Err(changed()),
-    }
-}
-
-pub(super) fn changed() -> Error {
-    Error::data("the file changed while it was being read; try again on a copy")
-}
+use crate::{Context, Error, Message, Result};
 
 /// A file, a sheet or a table.
 pub(super) struct Part {
     pub name: String,
     pub body: Body,
-    pub layout: Layout,
+    pub roles: Roles,
     /// How its inputs, and its outputs, are written, where they are tokens by their nature.
     pub tokens: [Option<Segmentation>; 2],
     /// What kind of file it is, for the summary.
     pub format: String,
     /// What the summary says of its columns.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 impl Part {
@@ -99,11 +53,11 @@ impl Part {
         let syntax = format::choose(&name, start.head(), reading)?;
         let body = Body::Text { bytes, encoding: reading.encoding, syntax };
         let whole = Some(&body).filter(|_| !start.is_whole());
-        let layout = text_layout(&start, syntax, whole, reading, context)?;
-        let (format, mut notes) = summary::of_text(syntax, &layout);
-        notes.extend(summary::hint(start.head(), &layout, reading));
+        let roles = text_roles(&start, syntax, whole, reading, context)?;
+        let (format, mut notes) = notes::of_text(syntax, &roles);
+        notes.extend(notes::hint(start.head(), &roles, reading));
         let tokens = [matches!(syntax, Syntax::Lengths(_)).then_some(Segmentation::Space), None];
-        Self { name, body, layout, tokens, format, notes }.grouped(context)
+        Self { name, body, roles, tokens, format, notes }.grouped(context)
     }
 
     pub fn of_workbook(
@@ -115,12 +69,11 @@ impl Part {
         let has_header = |table: &Table| Header::opens_sheet(table, reading.options);
         let sheet = workbook::read(bytes, reading.options.sheet.as_deref(), has_header, context)?;
         let format = format!("xlsx, sheet {}", sheet.name);
-        let others =
-            summary::other_sheets(&sheet.others).filter(|_| reading.options.sheet.is_none());
+        let others = notes::other_sheets(&sheet.others).filter(|_| reading.options.sheet.is_none());
         let part = Self::of_table(name, Arc::new(sheet.table), format, reading, context);
         let mut part = part.map_err(|mut error| {
             if let (Error::Data { message, .. }, Some(others)) = (&mut error, &others) {
-                message.push(format!("\n  this is sheet {}; {others}", sheet.name));
+                message.push(message!("\n  this is sheet " (&sheet.name) "; " (others.clone())));
             }
             error
         })?;
@@ -143,32 +96,33 @@ impl Part {
         };
         let body = Body::Table(table.clone());
         let whole = Some(&body).filter(|_| table.len() > HEAD_ROWS);
-        let mut layout =
+        let mut roles =
             Evidence { header, head: &head, whole, is_sheet }.decide(reading, context)?;
-        layout.may_hold_breaks = !reading.splits_words_at(b'\t');
-        let side = |side: usize| match layout.words.get(side) {
-            Some(&column) if layout.shape != Shape::Morphology => table.segmentation(column),
+        roles.may_hold_breaks = !reading.splits_words_at(b'\t');
+        let side = |side: usize| match roles.words.get(side) {
+            Some(&column) if roles.shape != Shape::Morphology => table.segmentation(column),
             _ => Ok(None),
         };
-        let (tokens, notes) = ([side(0)?, side(1)?], summary::columns(&layout));
-        let format = summary::with_header(&format, &layout);
-        Self { name, body, layout, tokens, format, notes }.grouped(context)
+        let (tokens, notes) = ([side(0)?, side(1)?], notes::columns(&roles));
+        let format = notes::with_header(&format, &roles);
+        Self { name, body, roles, tokens, format, notes }.grouped(context)
     }
 
     pub fn of_traces(name: String, traces: Traces) -> Result<Self> {
-        let (tokens, layout) = ([traces.table.segmentation(1)?, None], traces.layout);
+        let (tokens, roles) = ([traces.table.segmentation(1)?, None], traces.roles);
         let body = Body::Table(Arc::new(traces.table));
-        Ok(Self { name, body, layout, tokens, format: String::new(), notes: Vec::new() })
+        Ok(Self { name, body, roles, tokens, format: String::new(), notes: Vec::new() })
     }
 
     /// The same part with a trace on each row, if it has an event on each.
     fn grouped(mut self, context: &Context) -> Result<Self> {
-        if !self.layout.is_log {
+        if !self.roles.is_log {
             return Ok(self);
         }
-        let traces = events::group(&self.layout, |visit| self.body.scan(context, visit), context)?;
-        let format = format!("a log of {} in {}", counted(traces.tally.rows, "event"), self.format);
-        self.notes.extend(summary::skipped(&traces.tally));
+        let traces = events::group(&self.roles, |visit| self.body.scan(context, visit), context)?;
+        let format =
+            format!("a log of {} in {}", counted(traces.census.rows, "event"), self.format);
+        self.notes.extend(notes::skipped(&traces.census));
         Ok(Self { format, notes: self.notes, ..Self::of_traces(self.name, traces)? })
     }
 
@@ -179,10 +133,10 @@ impl Part {
         respellers: [Option<Respeller>; 2],
         context: &Context,
         visit: &mut (impl FnMut(&Row<'_>) -> Result<()> + ?Sized),
-    ) -> Result<Tally> {
-        let mut reader = RowReader::new(&self.layout, file, respellers);
+    ) -> Result<Census> {
+        let mut reader = RowReader::new(&self.roles, file, respellers);
         self.body.scan(context, &mut |record| reader.read(record, visit))?;
-        Ok(reader.tally)
+        Ok(reader.census)
     }
 }
 
@@ -204,20 +158,33 @@ pub(super) fn respellers(
 }
 
 /// The layout of a text. `whole` is all of it, where there is more than `start` to consult.
-pub(super) fn text_layout(
+pub(super) fn text_roles(
     start: &Start,
     syntax: Syntax,
     whole: Option<&Body>,
     reading: &Reading<'_>,
     context: &Context,
-) -> Result<Layout> {
+) -> Result<Roles> {
     if let Syntax::Lengths(lengths) = syntax {
-        return lengths.layout(reading);
+        return roles_of_lengths(lengths, reading);
     }
-    let (head, parsed) = format::head(start.head(), syntax, start.is_whole());
+    let (head, parsed) = syntax::head(start.head(), syntax, start.is_whole());
     let head = &parsed.map(|()| head)?;
     let header = Header::find(head, false, reading)?;
-    let mut layout = Evidence { header, head, whole, is_sheet: false }.decide(reading, context)?;
-    layout.may_hold_breaks = syntax != Syntax::TSV && !reading.splits_words_at(b'\t');
-    Ok(layout)
+    let mut roles = Evidence { header, head, whole, is_sheet: false }.decide(reading, context)?;
+    roles.may_hold_breaks = syntax != Syntax::TSV && !reading.splits_words_at(b'\t');
+    Ok(roles)
+}
+
+fn roles_of_lengths(lengths: Lengths, reading: &Reading<'_>) -> Result<Roles> {
+    let name = lengths.name();
+    if let Some((option, _)) = reading.options.named_columns().next() {
+        let option = Message::option(option, None);
+        return Err(Error::data(message!("{name} files have no columns; leave out "(option))));
+    }
+    if reading.shape.is_some_and(|shape| shape != Shape::Words) {
+        return Err(Error::data(format!("{name} files hold words, which only an acceptor takes")));
+    }
+    let label = (lengths.labelled && reading.purpose != Purpose::Apply).then_some(1);
+    Ok(Roles { label, positive: reading.options.positive.clone(), ..Roles::words() })
 }

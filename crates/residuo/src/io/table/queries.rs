@@ -1,12 +1,13 @@
 //! The inputs of `apply`, which are answered as they arrive.
 
 use super::decode::{self, Blocks, Content};
-use super::options::{Purpose, Reading};
-use super::part::{Part, respellers, text_layout};
+use super::options::{Purpose, ReadOptions, Reading};
+use super::part::{Part, respellers, text_roles};
+use super::record::{Record, Visit, blame};
 use super::rows::RowReader;
-use super::source::BLOCK;
+use super::source::{BLOCK, Source};
 use super::syntax::Syntax;
-use super::{ReadOptions, Record, Source, Visit, blame, events, format};
+use super::{events, format};
 use crate::corpus::Row;
 use crate::model::Query;
 use crate::text::{Respeller, Segmentation};
@@ -60,7 +61,7 @@ impl Queries<'_> {
     fn read_part(&mut self, part: &Part) -> Result<()> {
         let respellers = self.respellers(part.tokens[0].clone())?;
         let mut add = |row: &Row<'_>| {
-            self.batch.push(row.line.number.into(), row.id, row.input);
+            self.batch.push(row);
             if self.batch.is_full() { self.batch.flush(self.visit) } else { Ok(()) }
         };
         part.replay(0, respellers, self.context, &mut add).map(drop)
@@ -70,9 +71,9 @@ impl Queries<'_> {
         let context = self.context;
         let start = blocks.start(context)?;
         let syntax = format::choose(name, start.head(), &self.reading)?;
-        let layout = text_layout(&start, syntax, None, &self.reading, context)?;
+        let roles = text_roles(&start, syntax, None, &self.reading, context)?;
         let mut parser = syntax.parser();
-        if layout.is_log {
+        if roles.is_log {
             let scan = |visit: Visit<'_>| {
                 parser.feed(start.block(), visit)?;
                 while let Some(block) = blocks.next(context)? {
@@ -80,20 +81,20 @@ impl Queries<'_> {
                 }
                 parser.finish()
             };
-            let traces = events::group(&layout, scan, context)?;
+            let traces = events::group(&roles, scan, context)?;
             return self.read_part(&Part::of_traces(name.to_owned(), traces)?);
         }
         let tokens = matches!(syntax, Syntax::Lengths(_)).then_some(Segmentation::Space);
-        let mut reader = RowReader::new(&layout, 0, self.respellers(tokens)?);
+        let mut reader = RowReader::new(&roles, 0, self.respellers(tokens)?);
         let mut next = Some(start.block());
         while let Some(block) = next {
             let batch = &mut self.batch;
             parser.feed(block, &mut |record @ &Record { line, cells, .. }| {
-                if cells.is_empty() && layout.is_data(line) {
-                    batch.push(line, None, "");
+                if cells.is_empty() && roles.is_data(line) {
+                    batch.ends.push((line, batch.text.len(), batch.text.len()));
                 }
                 reader.read(record, &mut |row: &Row<'_>| {
-                    batch.push(line, row.id, row.input);
+                    batch.push(row);
                     Ok(())
                 })
             })?;
@@ -119,11 +120,14 @@ struct Batch {
 
 impl Batch {
     #[inline]
-    fn push(&mut self, line: u64, id: Option<&str>, text: &str) {
-        self.text.extend(id);
+    fn push(&mut self, row: &Row<'_>) {
+        self.text.extend(row.id);
         let id_end = self.text.len();
-        self.text.push_str(text);
-        self.ends.push((line, id_end, self.text.len()));
+        self.text.push_str(row.input);
+        if !row.cells.is_empty() {
+            self.text.push_str(&row.cells.join("\t"));
+        }
+        self.ends.push((row.line.number.into(), id_end, self.text.len()));
     }
 
     fn is_full(&self) -> bool {

@@ -1,7 +1,9 @@
 //! Small files that are read whole, with the same decoding as data.
 
 use super::decode::{self, Block, Blocks, Content};
-use super::{Record, Source, blame, format, workbook};
+use super::record::{Record, blame};
+use super::source::Source;
+use super::{separator, workbook};
 use crate::text::normalize;
 use crate::{Context, Error, Result};
 
@@ -33,7 +35,7 @@ pub fn read_cells(source: &Source) -> Result<Vec<(u64, Vec<String>)>> {
             }
             Content::Text(blocks) => {
                 let text = &whole_text(blocks)?;
-                let mut parser = format::of_table(text).parser();
+                let mut parser = separator::of_table(text).parser();
                 parser.feed(Block { first_line: 1, text }, visit).and_then(|()| parser.finish())
             }
         },

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 
-use super::Table;
+use super::memory::Table;
 use crate::{Context, Error, Result};
 
 /// How many bytes are read at a time; few enough to stay in the processor's cache.

@@ -3,17 +3,17 @@
 //! The evidence is the distinct words of more than one character. Of many, it is those whose
 //! hashes are least, which takes bounded memory and does not depend on the order of the rows.
 
-use std::hash::BuildHasher;
+use std::collections::BTreeMap;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
-use super::blame;
+use super::body::Body;
 use super::cell::quoted;
 use super::memory::UNIT_SEPARATOR;
 use super::options::Reading;
-use super::part::{Body, Part, numbered};
+use super::part::{Part, numbered};
+use super::record::blame;
 use crate::corpus::{Line, Row, Shape};
 use crate::report::percent;
+use crate::stats::{Sampler, text_key};
 use crate::text::{EMPTY_WORD, Segmentation, Spelling, characters};
 use crate::{Context, Error, Result};
 
@@ -26,7 +26,7 @@ const HARDLY_ANY: f64 = 0.1;
 
 /// The spelling of data to be learned from.
 pub(super) fn choose(parts: &[Part], reading: &Reading<'_>, context: &Context) -> Result<Spelling> {
-    let is_paired = parts[0].layout.shape == Shape::Pairs;
+    let is_paired = parts[0].roles.shape == Shape::Pairs;
     let mut chosen = reading.given.clone();
     if is_paired {
         spare_unseparated_side(&mut chosen, parts, reading, context)?;
@@ -55,7 +55,7 @@ pub(super) fn choose(parts: &[Part], reading: &Reading<'_>, context: &Context) -
     Ok(Spelling { input: input.unwrap_or_default(), output: output.unwrap_or_default() })
 }
 
-/// Withdraws `--symbols +` from a side that never has a `+`, whose words would be single symbols.
+/// Withdraws the separator `+` from a side that never has a `+`, whose words would be single symbols.
 fn spare_unseparated_side(
     chosen: &mut [Option<Segmentation>; 2],
     parts: &[Part],
@@ -69,8 +69,9 @@ fn spare_unseparated_side(
         return Ok(());
     };
     if let Some(samples) = survey(parts, separator, context)? {
-        let lacks = |side: usize| !samples[side].has_joined && samples[side].count(Kind::Solid) > 0;
-        for side in (0..2).filter(|&side| lacks(side) && samples[1 - side].has_joined) {
+        let lacks =
+            |side: usize| samples[side].example.is_none() && samples[side].count(Kind::Solid) > 0;
+        for side in (0..2).filter(|&side| lacks(side) && samples[1 - side].example.is_some()) {
             chosen[side] = None;
         }
     }
@@ -89,8 +90,8 @@ fn for_tokens(parts: &[Part]) -> Segmentation {
 }
 
 /// Samples both sides, unless the separator is nowhere to be found.
-fn survey(parts: &[Part], separator: &str, context: &Context) -> Result<Option<[Sample; 2]>> {
-    let is_paired = parts[0].layout.shape == Shape::Pairs;
+fn survey(parts: &[Part], separator: &str, context: &Context) -> Result<Option<[Survey; 2]>> {
+    let is_paired = parts[0].roles.shape == Shape::Pairs;
     let sides = &[0, 1][..=usize::from(is_paired)];
     let parts =
         numbered(parts).filter(|(_, part)| sides.iter().any(|&side| part.tokens[side].is_none()));
@@ -115,11 +116,19 @@ fn survey(parts: &[Part], separator: &str, context: &Context) -> Result<Option<[
                 .map_err(|e| blame(e, &part.name))
         })
     };
-    let mut samples = [Sample::new(), Sample::new()];
-    each_word(&mut |side, word, line| samples[side].add(word, separator, line))?;
+    let mut samplers = [Sampler::new(SAMPLED), Sampler::new(SAMPLED)];
+    let mut examples = [None, None];
+    each_word(&mut |side, word, line| {
+        if examples[side].is_none() && word.contains(separator) {
+            examples[side] = Some(format!("{} on {line}", quoted(word)));
+        }
+        samplers[side].offer(text_key(&[word]), || (Kind::of(word, separator), line));
+    })?;
+    let mut samples = samplers.map(|sampler| Survey { words: sampler.finish(), example: None });
+    [samples[0].example, samples[1].example] = examples;
     let is_doubtful =
-        |sample: &Sample| sample.share(&[Kind::Solid]).is_some_and(|share| share < MOST);
-    if samples.iter().any(is_doubtful) && samples.iter().any(|sample| sample.has_joined) {
+        |sample: &Survey| sample.share(&[Kind::Solid]).is_some_and(|share| share < MOST);
+    if samples.iter().any(is_doubtful) && samples.iter().any(|sample| sample.example.is_some()) {
         each_word(&mut |_, word, _| {
             for token in word.split(separator).filter(|token| token.len() < word.len()) {
                 samples.iter_mut().for_each(|sample| sample.explain(token));
@@ -141,48 +150,29 @@ enum Kind {
     Solid,
 }
 
-/// The distinct words of one side whose hashes are below a bound.
-struct Sample {
-    /// Each word's kind and first line, by its hash.
-    words: FxHashMap<u64, (Kind, Line)>,
-    bound: u64,
-    has_joined: bool,
-    /// The first word with the separator, for a message.
-    example: String,
+impl Kind {
+    fn of(word: &str, separator: &str) -> Self {
+        if word.contains(separator) {
+            Self::Joined
+        } else if word == EMPTY_WORD || characters(word).nth(1).is_none() {
+            Self::Short
+        } else {
+            Self::Solid
+        }
+    }
 }
 
-impl Sample {
-    fn new() -> Self {
-        Self {
-            words: FxHashMap::default(),
-            bound: u64::MAX,
-            has_joined: false,
-            example: String::new(),
-        }
-    }
+/// A sample of the distinct words of one side.
+struct Survey {
+    /// Each word's kind and first line, by its key.
+    words: BTreeMap<u64, (Kind, Line)>,
+    /// The first word with the separator, for a message.
+    example: Option<String>,
+}
 
-    #[inline]
-    fn add(&mut self, word: &str, separator: &str, line: Line) {
-        if !self.has_joined && word.contains(separator) {
-            (self.has_joined, self.example) = (true, format!("{} on {line}", quoted(word)));
-        }
-        let hash = FxBuildHasher.hash_one(word);
-        if hash > self.bound {
-            return;
-        }
-        self.words.entry(hash).or_insert_with(|| match word {
-            _ if word.contains(separator) => (Kind::Joined, line),
-            _ if word == EMPTY_WORD || characters(word).nth(1).is_none() => (Kind::Short, line),
-            _ => (Kind::Solid, line),
-        });
-        while self.words.len() > SAMPLED {
-            self.bound /= 2;
-            self.words.retain(|&hash, _| hash <= self.bound);
-        }
-    }
-
+impl Survey {
     fn explain(&mut self, token: &str) {
-        if let Some((kind @ Kind::Solid, _)) = self.words.get_mut(&FxBuildHasher.hash_one(token)) {
+        if let Some((kind @ Kind::Solid, _)) = self.words.get_mut(&text_key(&[token])) {
             *kind = Kind::Token;
         }
     }
@@ -210,14 +200,15 @@ impl Sample {
         let words = if is_paired { ["inputs", "outputs"][side] } else { "words" };
         let solid = self.words.values().filter(|(kind, _)| *kind == Kind::Solid);
         let line = solid.map(|&(_, line)| line).min().unwrap_or_default();
-        let for_one_side =
-            if is_paired { " (--input-symbols and --output-symbols set one side)" } else { "" };
-        Err(Error::data(format!(
-            "{} of the distinct {words} have spaces, such as {}, \
-            and the rest do not, such as {line}; pass --symbols space if spaces separate symbols, \
-            or --symbols chars if a space is one{for_one_side}",
-            percent(share),
-            self.example
-        )))
+        let (share, example) = (percent(share), self.example.as_deref().unwrap_or_default());
+        let mut message = message!(
+            "{share} of the distinct {words} have spaces, such as {example}, and the rest do not, "
+            "such as {line}; pass " [symbols = "space"] " if spaces separate symbols, or "
+            [symbols = "chars"] " if a space is one"
+        );
+        if is_paired {
+            message.push(message!(" (" [input_symbols] " and " [output_symbols] " set one side)"));
+        }
+        Err(Error::data(message))
     }
 }

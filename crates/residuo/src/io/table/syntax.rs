@@ -5,11 +5,9 @@ use memchr::{memchr, memchr2_iter};
 use super::cell::trimmed;
 use super::decode::{Block, MAX_ROW_BYTES, row_too_long};
 use super::lengths::{LengthParser, Lengths};
-use super::{Record, Visit, fault};
+use super::memory::Table;
+use super::record::{MAX_COLUMNS, Record, Visit, fault, too_many_cells};
 use crate::{Error, Result};
-
-/// The most cells in one row, as in a spreadsheet.
-pub(super) const MAX_COLUMNS: usize = 16_384;
 
 /// How the lines of a text hold cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +37,16 @@ impl Syntax {
             Self::Lengths(lengths) => Parser::Lengths(LengthParser::new(lengths)),
         }
     }
+}
+
+/// The rows of the first lines of a file, up to the first fault, and that fault.
+pub(super) fn head(text: &str, syntax: Syntax, is_whole: bool) -> (Table, Result<()>) {
+    let (mut table, mut parser) = (Table::default(), syntax.parser());
+    let parsed = parser.feed(Block { first_line: 1, text }, &mut |record| {
+        table.push_row(record.line, record.cells);
+        Ok(())
+    });
+    (table, parsed.and_then(|()| if is_whole { parser.finish() } else { Ok(()) }))
 }
 
 /// Makes records of the blocks that it is given in turn.
@@ -100,11 +108,6 @@ fn split_plain(block: Block<'_>, separator: u8, visit: Visit<'_>) -> Result<()> 
 fn emit(line: u64, cells: &[&str], visit: Visit<'_>) -> Result<()> {
     let cells = if cells.iter().all(|cell| cell.is_empty()) { &[] } else { cells };
     visit(&Record { line, cells, values: cells })
-}
-
-#[cold]
-pub(super) fn too_many_cells(line: u64) -> Error {
-    Error::limit("cells in one row", MAX_COLUMNS).on_line(line)
 }
 
 /// Reads the quotes of RFC 4180 strictly.

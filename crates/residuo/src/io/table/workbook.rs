@@ -1,6 +1,6 @@
 //! The sheets of an xlsx workbook, with each cell as the sheet shows it.
 
-use super::Table;
+use super::memory::Table;
 use crate::{Context, Error, Result};
 
 /// One sheet of a workbook.
@@ -32,8 +32,7 @@ mod xlsx {
     use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
     use super::super::cell::trimmed;
-    use super::super::fault;
-    use super::super::syntax::{MAX_COLUMNS, too_many_cells};
+    use super::super::record::{MAX_COLUMNS, fault, too_many_cells};
     use super::{Context, Error, Result, Sheet, Table};
     use crate::report::listed;
 
@@ -68,8 +67,9 @@ mod xlsx {
                 (None, false) => first = Some((at, table)),
                 (Some((first, _)), true) => {
                     let (first, later) = (&names[*first], &names[at]);
-                    return Err(Error::data(format!(
-                        "the first sheet is {first}, but {later} has a header; choose one with --sheet"
+                    return Err(Error::data(message!(
+                        "the first sheet is {first}, but {later} has a header; choose one with "
+                            [sheet]
                     )));
                 }
                 (Some(_), false) => {}

@@ -6,7 +6,8 @@ mod memory;
 mod script;
 mod vowels;
 
+pub use crate::corpus::Layout;
 pub use bundle::{Bundle, Item};
-pub use layout::{Layout, Record, checked, query, read, recognises, unread};
+pub use layout::{Record, check, query, read};
 pub use memory::Memory;
 pub use script::{Letter, SPACE, Script, Sound};

@@ -1,115 +1,116 @@
 //! Refusals of tables whose columns are unclear, each with the options that would settle it.
 
-use super::Plan;
-use crate::Error;
+use super::plan::Plan;
 use crate::corpus::Shape;
 use crate::io::table::cell::quoted;
 use crate::report::listed;
+use crate::{Error, Message};
 
 /// How many columns or values a message lists.
 const LISTED: usize = 8;
 
 impl Plan<'_> {
     pub(super) fn may_be_ids(&self, first: usize, second: usize) -> Error {
-        let (ids, column) = (self.described(&[first]), self.layout.option_value(&[first]));
+        let (ids, column) = (self.described(&[first]), self.roles.option_value(&[first]));
         self.may_not_be_pairs(
-            format!("{ids} looks like ids; pass --id-column {column} if it is"),
+            message!("{ids} looks like ids; pass " [id_column = column] " if it is"),
             first,
             second,
         )
     }
 
     pub(super) fn may_be_labels(&self, first: usize, second: usize) -> Error {
-        let (column, values) = (self.layout.option_value(&[second]), self.values(second));
-        let doubt = format!(
-            "column {column} has only a handful of values ({values}); \
-            pass --positive with those that mark valid words if they are labels"
+        let (column, values) = (self.roles.option_value(&[second]), self.values(second));
+        let doubt = message!(
+            "column {column} has only a handful of values ({values}); pass " [positive]
+            " with those that mark valid words if they are labels"
         );
         self.may_not_be_pairs(doubt, first, second)
     }
 
-    fn may_not_be_pairs(&self, doubt: String, first: usize, second: usize) -> Error {
+    fn may_not_be_pairs(&self, doubt: Message, first: usize, second: usize) -> Error {
         let (pair, word) =
-            (self.layout.option_value(&[first, second]), self.layout.option_value(&[first]));
-        Error::data(format!(
-            "{doubt}, --columns {pair} if the rows are pairs, or --columns {word} to read that column alone"
+            (self.roles.option_value(&[first, second]), self.roles.option_value(&[first]));
+        Error::data(message!(
+            (doubt) ", " [columns = pair] " if the rows are pairs, or " [columns = word]
+            " to read that column alone"
         ))
     }
 
     pub(super) fn unexplained(&self, rest: &[usize]) -> Error {
-        let (layout, profile) = (&self.layout, self.profile);
-        let (words, has_words) = (layout.option_value(&layout.words), layout.shape == Shape::Words);
+        let (roles, profile) = (&self.roles, self.profile);
+        let (words, has_words) = (roles.option_value(&roles.words), roles.shape == Shape::Words);
         let noun = if has_words { "words" } else { "pairs" };
         let mut lines = vec![
-            format!("it is not clear what to do with {}", self.described(rest)),
-            format!("--columns {words} says where the {noun} are, and leaves out the rest"),
+            message!("it is not clear what to do with "(self.described(rest))),
+            message!([columns = words] " says where the {noun} are, and leaves out the rest"),
         ];
-        let is_few = |&&at: &&usize| {
-            profile.column(at).is_text() && profile.has_handful(layout.words[0], at)
-        };
+        let is_few =
+            |&&at: &&usize| profile.column(at).is_text() && profile.has_handful(roles.words[0], at);
         if let Some(&labels) =
-            rest.iter().find(is_few).filter(|_| has_words && layout.label.is_none())
+            rest.iter().find(is_few).filter(|_| has_words && roles.label.is_none())
         {
             let with = if self.free.len() > 2 { "with it, " } else { "" };
-            lines.push(format!(
-                "{with}--positive names the labels of valid words, among {}",
-                self.values(labels)
+            lines.push(message!(
+                "{with}" [positive] " names the labels of valid words, among " (self.values(labels))
             ));
         }
         if has_words && rest.iter().any(|&at| profile.column(at).all_numbers) {
             lines.push(
-                "with it, --count-column or --rating-column names a column of numbers".to_owned(),
+                message!("with it, " [count_column] " or " [rating_column] " names a column of numbers"),
             );
         }
-        if profile.has_ids(layout.words[0]) {
-            let ids = layout.option_value(&layout.words[..1]);
-            lines.push(format!("--id-column {ids} says that the rows start with ids"));
+        if profile.has_ids(roles.words[0]) {
+            let ids = roles.option_value(&roles.words[..1]);
+            lines.push(message!([id_column = ids] " says that the rows start with ids"));
         }
-        if layout.header.is_none() && self.free.len() > 2 {
-            lines.push("--header says that the first row names the columns".to_owned());
+        if roles.header.is_none() && self.free.len() > 2 {
+            lines.push(message!([header] " says that the first row names the columns"));
         }
-        Error::data(lines.join("\n  "))
+        Error::data(Message::join(lines, "\n  "))
     }
 
     pub(super) fn too_few_columns(&self) -> Error {
-        if self.layout.words.is_empty() {
-            return Error::data("no column is left for the words; name it with --columns");
+        if self.roles.words.is_empty() {
+            return Error::data(message!(
+                "no column is left for the words; name it with "[columns]
+            ));
         }
         if !self.picked.is_empty() {
             return Error::option("columns", "pairs need two columns, the input and the output");
         }
         let advice = if self.head.filled_rows().all(|(_, cells)| cells[0].contains([',', ';'])) {
-            "pass --format csv if commas or semicolons separate them"
+            message!("pass " [format = "csv"] " if commas or semicolons separate them")
         } else {
-            "put a tab between them"
+            message!("put a tab between them")
         };
-        Error::data(format!(
-            "pairs need an input and an output on each row, and there is only one column; {advice}"
+        Error::data(message!(
+            "pairs need an input and an output on each row, and there is only one column; "(advice)
         ))
     }
 
     pub(super) fn pairs_for_words(&self, input: usize, output: usize) -> Error {
-        let [input, output] = [input, output].map(|at| self.layout.option_value(&[at]));
-        Error::data(format!(
-            "the rows are pairs, and words are needed here; \
-            choose one side with --columns {input} or --columns {output}"
+        let [input, output] = [input, output].map(|at| self.roles.option_value(&[at]));
+        Error::data(message!(
+            "the rows are pairs, and words are needed here; choose one side with "
+            [columns = input] " or " [columns = output]
         ))
     }
 
     pub(super) fn ragged(&self) -> Error {
-        Error::data(
-            "the rows have many different numbers of cells; if the cells of a row are its symbols, \
-            name their separator, as in --symbols , or --symbols tab; \
-            otherwise pick the column of words, as in --columns 1",
-        )
+        Error::data(message!(
+            "the rows have many different numbers of cells; if the cells of a row are its symbols, "
+            "name their separator, as in " [symbols = ","] " or " [symbols = "tab"]
+            "; otherwise pick the column of words, as in " [columns = 1]
+        ))
     }
 
     pub(super) fn empty_column(&self, column: usize) -> Error {
-        let option = if self.layout.is_log { "--event-column" } else { "--columns" };
-        let column = self.layout.option_value(&[column]);
-        Error::data(format!(
-            "column {column} is empty in every row; name another with {option}, \
-            or write <eps> for the empty word"
+        let option = if self.roles.is_log { message!([event_column]) } else { message!([columns]) };
+        let column = self.roles.option_value(&[column]);
+        Error::data(message!(
+            "column {column} is empty in every row; name another with " (option)
+            ", or write <eps> for the empty word"
         ))
     }
 
@@ -117,7 +118,9 @@ impl Plan<'_> {
         let columns = self.described(&self.free);
         let choices =
             if self.free.is_empty() { String::new() } else { format!("; it could name {columns}") };
-        Error::data(format!("a log with one event on each row needs {option}{choices}"))
+        Error::data(message!("a log with one event on each row needs "(Message::option(
+            option, None
+        ))(choices)))
     }
 
     fn values(&self, column: usize) -> String {
@@ -131,7 +134,7 @@ impl Plan<'_> {
     fn described(&self, columns: &[usize]) -> String {
         let describe = |&at: &usize| {
             let cell = self.profile.column(at).values.first().map_or("", String::as_str);
-            format!("column {} ({})", self.layout.option_value(&[at]), quoted(cell))
+            format!("column {} ({})", self.roles.option_value(&[at]), quoted(cell))
         };
         listed(columns.iter().map(describe), ", ", LISTED)
     }

@@ -1,15 +1,15 @@
 //! The uses of columns that only their places and their cells show.
 
-use super::Plan;
-use super::header::Role;
-use crate::corpus::Shape;
+use super::plan::Plan;
+use crate::corpus::{Layout, Shape};
+use crate::io::table::names::Role;
 use crate::io::table::options::Purpose;
-use crate::{Error, Result, morph};
+use crate::{Error, Result};
 
 impl Plan<'_> {
-    /// Takes the column that `--positive` speaks of: the last to hold one of its labels.
+    /// Takes the column that the option `positive` speaks of: the last to hold one of its labels.
     pub(super) fn take_labels_of_positive(&mut self) -> Result<()> {
-        if self.layout.positive.is_empty() || self.layout.label.is_some() {
+        if self.roles.positive.is_empty() || self.roles.label.is_some() {
             return Ok(());
         }
         let candidates = self.free.iter().chain(self.picked.iter().skip(1));
@@ -17,19 +17,19 @@ impl Plan<'_> {
         let column = match (holding, &self.free[..]) {
             (Some(column), _) => column,
             // The file may have only counter-examples.
-            (None, &[_, column]) if self.picked.is_empty() && !self.layout.is_log => column,
+            (None, &[_, column]) if self.picked.is_empty() && !self.roles.is_log => column,
             _ if self.reading.purpose == Purpose::Apply => return Ok(()),
             _ => {
-                let labels = self.layout.positive.join(" or ");
-                let advice = "check its spelling, or name the column with --label-column";
-                return Err(Error::data(format!(
-                    "--positive: no column has the label {labels}; {advice}"
+                let labels = self.roles.positive.join(" or ");
+                return Err(Error::data(message!(
+                    [positive] ": no column has the label {labels}; check its spelling, or name "
+                    "the column with " [label_column]
                 )));
             }
         };
         self.free.retain(|&other| other != column);
         self.picked.retain(|&other| other != column);
-        self.layout.label = Some(column);
+        self.roles.label = Some(column);
         Ok(())
     }
 
@@ -38,7 +38,7 @@ impl Plan<'_> {
             if self.picked.is_empty() { self.free_in_order() } else { self.picked.clone() };
         let shape = match self.reading.shape {
             Some(shape) => shape,
-            None if self.is_morphology(&columns) => Shape::Morphology,
+            None if Layout::is_plain_in(&self.head_rows(&columns)) => Shape::Morphology,
             None => self.words_or_pairs(&columns)?,
         };
         let needed = match shape {
@@ -47,16 +47,16 @@ impl Plan<'_> {
             Shape::Morphology => columns.len(),
         };
         if self.starts_with_ids(&columns, needed) {
-            self.layout.id = Some(columns.remove(0));
+            self.roles.id = Some(columns.remove(0));
         }
         let rest = columns.split_off(needed.min(columns.len()));
-        (self.layout.shape, self.layout.words) = (shape, columns);
+        (self.roles.shape, self.roles.words) = (shape, columns);
         if shape == Shape::Words && self.looks_like_sequences() {
             return Err(self.ragged());
         }
         match self.reading.purpose {
             Purpose::Apply => Ok(()),
-            _ if self.layout.words.len() < needed.max(1) => Err(self.too_few_columns()),
+            _ if self.roles.words.len() < needed.max(1) => Err(self.too_few_columns()),
             _ => self.take_values(rest),
         }
     }
@@ -73,24 +73,17 @@ impl Plan<'_> {
         }
     }
 
-    fn is_morphology(&self, columns: &[usize]) -> bool {
-        let rows = self.head.filled_rows().filter(|(line, _)| self.layout.is_data(*line));
-        let rows = rows
-            .map(|(_, cells)| columns.iter().filter_map(|&at| cells.get(at).copied()).collect());
-        columns.len() > 1 && morph::recognises(&rows.collect::<Vec<_>>())
-    }
-
     /// What `auto` takes the columns for, where that is plain.
     fn words_or_pairs(&self, columns: &[usize]) -> Result<Shape> {
         let (&[first, second, ..], profile) = (columns, self.profile) else {
             return Ok(Shape::Words);
         };
-        let is_judged = self.layout.label.or(self.layout.rating).is_some();
+        let is_judged = self.roles.label.or(self.roles.rating).is_some();
         if !profile.column(second).is_text() || (is_judged && self.picked.is_empty()) {
             Ok(Shape::Words)
         } else if !self.picked.is_empty() {
             Ok(Shape::Pairs)
-        } else if profile.has_ids(first) && self.layout.id.is_none() {
+        } else if profile.has_ids(first) && self.roles.id.is_none() {
             Err(self.may_be_ids(first, second))
         } else if profile.has_handful(first, second) {
             Err(self.may_be_labels(first, second))
@@ -108,7 +101,7 @@ impl Plan<'_> {
             && ids.values.iter().all(|id| id.bytes().all(|byte| byte.is_ascii_digit()))
             && !words.values.iter().any(|word| word.contains(' '));
         self.picked.is_empty()
-            && self.layout.id.is_none()
+            && self.roles.id.is_none()
             && self.profile.has_ids(columns[0])
             && words.is_text()
             && !may_be_labelled
@@ -116,24 +109,24 @@ impl Plan<'_> {
 
     /// Whether the cells of a row seem to be the symbols of a word, not columns.
     fn looks_like_sequences(&self) -> bool {
-        self.layout.header.is_none()
+        self.roles.header.is_none()
             && !self.reading.options.need_columns()
             && self.profile.is_ragged()
     }
 
     /// Takes the columns after the words for labels or counts.
     fn take_values(&mut self, mut rest: Vec<usize>) -> Result<()> {
-        let layout = &mut self.layout;
+        let roles = &mut self.roles;
         // Where there are more columns, or names that are not known, these would be guesses.
-        if rest.len() <= if layout.header.is_some() { 1 } else { 2 } {
+        if rest.len() <= if roles.header.is_some() { 1 } else { 2 } {
             rest.retain(|&at| {
                 let column = self.profile.column(at);
-                if column.all_labels && layout.shape == Shape::Words && layout.label.is_none() {
-                    layout.label = Some(at);
-                } else if column.all_numbers && layout.count.is_none() {
-                    layout.count = Some(at);
+                if column.all_labels && roles.shape == Shape::Words && roles.label.is_none() {
+                    roles.label = Some(at);
+                } else if column.all_numbers && roles.count.is_none() {
+                    roles.count = Some(at);
                 }
-                layout.label != Some(at) && layout.count != Some(at)
+                roles.label != Some(at) && roles.count != Some(at)
             });
         }
         if rest.is_empty() { Ok(()) } else { Err(self.unexplained(&rest)) }

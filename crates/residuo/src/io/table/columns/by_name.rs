@@ -1,14 +1,14 @@
 //! The uses of columns that a header shows.
 
-use super::Plan;
-use super::header::{Role, may_name_labels};
-use crate::corpus::Shape;
+use super::plan::Plan;
+use crate::corpus::{Layout, Shape};
+use crate::io::table::names::{self, Role, may_name_labels};
 use crate::{Error, Result};
 
 impl Plan<'_> {
     /// The columns without a use whose names suit a role, the best first.
     pub(super) fn named(&self, role: Role) -> Vec<usize> {
-        let mut columns = self.layout.header.as_ref().map_or(Vec::new(), |it| it.columns(role));
+        let mut columns = self.roles.header.as_ref().map_or(Vec::new(), |it| it.columns(role));
         columns.retain(|at| self.free.contains(at) || !self.profile.column(*at).is_filled());
         columns
     }
@@ -34,30 +34,30 @@ impl Plan<'_> {
 
     pub(super) fn take_cases_and_events(&mut self) -> Result<()> {
         if self.reading.shape.is_some_and(|shape| shape != Shape::Words) {
-            return Err(Error::data(
-                "this is read as a log of events, which only an acceptor takes; \
-                if it is not one, name its columns with --columns",
-            ));
+            return Err(Error::data(message!(
+                "this is read as a log of events, which only an acceptor takes; "
+                "if it is not one, name its columns with " [columns]
+            )));
         }
-        if !self.picked.is_empty() || self.layout.count.or(self.layout.rating).is_some() {
-            return Err(Error::data(
-                "--columns, --count-column and --rating-column do not apply to a log of events, \
-                whose columns are named by --case-column and --event-column",
-            ));
+        if !self.picked.is_empty() || self.roles.count.or(self.roles.rating).is_some() {
+            return Err(Error::data(message!(
+                [columns] ", " [count_column] " and " [rating_column] " do not apply to a log of "
+                "events, whose columns are named by " [case_column] " and " [event_column]
+            )));
         }
-        let event = self.layout.words.pop().or_else(|| self.take(Role::Event, |_| true));
-        let case = self.layout.id.or_else(|| self.take(Role::Case, |_| true));
+        let event = self.roles.words.pop().or_else(|| self.take(Role::Event, |_| true));
+        let case = self.roles.id.or_else(|| self.take(Role::Case, |_| true));
         // Beside other columns, `id` more likely numbers the events than the cases.
         let is_alone = self.free.len() == 1 + self.named(Role::Time).len();
-        self.layout.id = case.or_else(|| self.take(Role::Id, |_| is_alone));
-        self.layout.words = vec![event.ok_or_else(|| self.log_lacks("--event-column"))?];
-        self.layout.is_log = true;
-        self.layout.id.map(drop).ok_or_else(|| self.log_lacks("--case-column"))
+        self.roles.id = case.or_else(|| self.take(Role::Id, |_| is_alone));
+        self.roles.words = vec![event.ok_or_else(|| self.log_lacks("event_column"))?];
+        self.roles.is_log = true;
+        self.roles.id.map(drop).ok_or_else(|| self.log_lacks("case_column"))
     }
 
     /// Takes the columns of counts, ratings, labels and ids.
     pub(super) fn take_named_values(&mut self) {
-        // With `--columns`, a column whose cells do not suit its name is passed over.
+        // Where the words are picked, a column whose cells do not suit its name is passed over.
         let (profile, lenient) = (self.profile, !self.picked.is_empty());
         let is_filled = |at| profile.column(at).is_filled();
         let has_numbers = |at| is_filled(at) && profile.column(at).all_numbers;
@@ -68,25 +68,25 @@ impl Plan<'_> {
                 is_filled(at)
             }
         };
-        self.layout.count = self.layout.count.or_else(|| self.take(Role::Count, has_counts));
-        self.layout.rating = self.layout.rating.or_else(|| self.take(Role::Rating, has_numbers));
+        self.roles.count = self.roles.count.or_else(|| self.take(Role::Count, has_counts));
+        self.roles.rating = self.roles.rating.or_else(|| self.take(Role::Rating, has_numbers));
         self.take_named_labels(lenient);
         let words = self.named(Role::Word);
         let has_cases = |at| is_filled(at) && !words.contains(&at) && profile.has_ids(at);
-        let id = self.layout.id.or_else(|| self.take(Role::Id, is_filled));
-        self.layout.id = id.or_else(|| self.take(Role::Case, has_cases));
+        let id = self.roles.id.or_else(|| self.take(Role::Id, is_filled));
+        self.roles.id = id.or_else(|| self.take(Role::Case, has_cases));
     }
 
     pub(super) fn take_named_labels(&mut self, lenient: bool) {
-        let (profile, has_positive) = (self.profile, !self.layout.positive.is_empty());
+        let (profile, has_positive) = (self.profile, !self.roles.positive.is_empty());
         let suits = |at| {
             let column = profile.column(at);
             column.is_filled() && (column.all_labels || has_positive || !lenient)
         };
-        let label = self.layout.label.or_else(|| self.take(Role::Label, suits));
-        self.layout.label = label.or_else(|| {
+        let label = self.roles.label.or_else(|| self.take(Role::Label, suits));
+        self.roles.label = label.or_else(|| {
             let is_labels = |&at: &usize| {
-                profile.column(at).all_labels && self.layout.name(at).is_some_and(may_name_labels)
+                profile.column(at).all_labels && self.roles.name(at).is_some_and(may_name_labels)
             };
             self.free.iter().position(is_labels).map(|at| self.free.remove(at))
         });
@@ -94,9 +94,20 @@ impl Plan<'_> {
 
     /// Takes the columns of words, if the header names enough of them.
     pub(super) fn take_named_words(&mut self) -> Result<bool> {
-        let roles = [Role::Input, Role::Output, Role::Word, Role::Lemma, Role::Features];
+        let header: Vec<&str> =
+            self.free.iter().map(|&at| self.roles.name(at).unwrap_or("")).collect();
+        if let (None | Some(Shape::Morphology), Some(layout)) =
+            (self.reading.shape, names::layout(&header))
+            && (layout != Layout::Analysis || header.len() == 2)
+        {
+            self.roles.shape = Shape::Morphology;
+            self.roles.layout = Some(layout);
+            self.roles.words = self.free.clone();
+            return Ok(true);
+        }
+        let wanted = [Role::Input, Role::Output, Role::Word, Role::Lemma, Role::Features];
         let [input, output, word, lemma, features] =
-            roles.map(|role| self.named(role).first().copied());
+            wanted.map(|role| self.named(role).first().copied());
         let entry = lemma.zip(features).zip(word.or(output));
         let pair = match input {
             Some(_) => input.zip(output.or(word)),
@@ -117,7 +128,7 @@ impl Plan<'_> {
             }
             _ => return Ok(false),
         };
-        (self.layout.shape, self.layout.words) = (shape, words);
+        (self.roles.shape, self.roles.words) = (shape, words);
         Ok(true)
     }
 }

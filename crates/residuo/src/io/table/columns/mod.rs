@@ -1,21 +1,26 @@
 //! Deciding what each column is for: by the options, then by its name, then by what it holds.
 
+mod plan;
+
 mod advice;
-mod by_content;
+
 mod by_name;
-mod header;
-mod profile;
 
-pub(super) use header::{Header, Role, SEARCHED_ROWS, role};
-use profile::Profile;
-pub(super) use profile::are_like_ids;
+mod by_content;
 
-use super::layout::Layout;
+use plan::Plan;
+
+use super::body::Body;
+use super::header::{self, Header};
+use super::memory::Table;
+use super::names;
 use super::options::{Purpose, Reading};
-use super::part::Body;
-use super::{Record, Table, Visit};
+use super::profile::Profile;
+use super::record::{MAX_COLUMNS, Record, Visit};
+use super::roles::Roles;
+use crate::corpus::{Layout, Shape};
 use crate::report::counted;
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Message, Result};
 
 /// The rows from which a layout is decided.
 pub(super) struct Evidence<'a> {
@@ -29,7 +34,7 @@ pub(super) struct Evidence<'a> {
 }
 
 impl Evidence<'_> {
-    pub fn decide(mut self, reading: &Reading<'_>, context: &Context) -> Result<Layout> {
+    pub fn decide(mut self, reading: &Reading<'_>, context: &Context) -> Result<Roles> {
         let mut profile = self.profile(reading, |visit| self.head.scan(context, visit))?;
         if let Some(body) = self.whole.filter(|_| self.is_sheet || !profile.is_settled()) {
             profile = self.profile(reading, |visit| body.scan(context, visit))?;
@@ -43,16 +48,15 @@ impl Evidence<'_> {
         } else if let Some(header) = self.header.as_mut().filter(|header| header.line > 0) {
             header.close_gaps(&profile);
         }
-        let layout = Layout {
+        let roles = Roles {
             header: self.header,
             words: Vec::new(),
             positive: reading.options.positive.clone(),
             pads_rows: self.is_sheet,
-            ..Layout::words()
+            ..Roles::words()
         };
         let free = profile.filled_columns();
-        Plan { layout, free, picked: Vec::new(), profile: &profile, head: self.head, reading }
-            .make()
+        Plan { roles, free, picked: Vec::new(), profile: &profile, head: self.head, reading }.make()
     }
 
     fn profile(
@@ -72,20 +76,8 @@ impl Evidence<'_> {
     }
 }
 
-/// A layout in the making.
-struct Plan<'a> {
-    layout: Layout,
-    /// The filled columns that have no use yet.
-    free: Vec<usize>,
-    /// The columns of `--columns`.
-    picked: Vec<usize>,
-    profile: &'a Profile,
-    head: &'a Table,
-    reading: &'a Reading<'a>,
-}
-
 impl Plan<'_> {
-    fn make(mut self) -> Result<Layout> {
+    fn make(mut self) -> Result<Roles> {
         self.follow_options()?;
         if self.is_log() {
             self.take_cases_and_events()?;
@@ -98,59 +90,65 @@ impl Plan<'_> {
                 self.take_words_by_position()?;
             }
         }
+        if self.roles.shape == Shape::Morphology && self.roles.layout.is_none() {
+            let words = &self.roles.words;
+            let header: Vec<&str> = words.iter().filter_map(|&at| self.roles.name(at)).collect();
+            self.roles.layout =
+                names::layout(&header).or_else(|| Layout::of_rows(&self.head_rows(words)));
+        }
         self.finish()
     }
 
     /// Gives each column that an option names its use.
     fn follow_options(&mut self) -> Result<()> {
-        let layout = &mut self.layout;
-        let named = layout.header.as_ref().map_or(0, |header| header.names.len());
+        let roles = &mut self.roles;
+        let named = roles.header.as_ref().map_or(0, |header| header.names.len());
         let width = self.profile.widest().max(named);
         for (option, name) in self.reading.options.named_columns() {
-            let column = header::resolve(option, name, layout.header.as_ref())?;
-            if column >= width && (self.profile.rows > 0 || column >= super::syntax::MAX_COLUMNS) {
+            let column = header::resolve(option, name, roles.header.as_ref())?;
+            if column >= width && (self.profile.rows > 0 || column >= MAX_COLUMNS) {
                 let cells = counted(width, "cell");
-                return Err(Error::data(format!(
-                    "{option} asks for column {name}, but the rows have {cells}"
+                return Err(Error::data(message!(
+                    (Message::option(option, None)) " asks for column {name}, but the rows have {cells}"
                 )));
             }
             match option {
-                "--columns" => self.picked.push(column),
-                "--event-column" => layout.words.push(column),
-                "--id-column" | "--case-column" => layout.id = Some(column),
-                "--count-column" => layout.count = Some(column),
-                "--label-column" => layout.label = Some(column),
-                "--rating-column" => layout.rating = Some(column),
-                _ => layout.order = Some(column),
+                "columns" => self.picked.push(column),
+                "event_column" => roles.words.push(column),
+                "id_column" | "case_column" => roles.id = Some(column),
+                "count_column" => roles.count = Some(column),
+                "label_column" => roles.label = Some(column),
+                "rating_column" => roles.rating = Some(column),
+                _ => roles.order = Some(column),
             }
             self.free.retain(|&other| other != column);
         }
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Layout> {
+    fn finish(mut self) -> Result<Roles> {
         let is_applied = self.reading.purpose == Purpose::Apply;
-        let is_file = self.layout.header.as_ref().is_some_and(|header| header.line > 0);
+        let is_file = self.roles.header.as_ref().is_some_and(|header| header.line > 0);
         let is_empty =
             |at: &&usize| is_file && !is_applied && !self.profile.column(**at).is_filled();
-        if let Some(&column) = self.layout.words.iter().find(is_empty) {
+        if let Some(&column) = self.roles.words.iter().find(is_empty) {
             return Err(self.empty_column(column));
         }
-        let (layout, filled) = (&mut self.layout, self.profile.filled_columns());
-        let (used, is_picked) = (layout.used(), !self.picked.is_empty());
-        layout.ignored = filled.iter().copied().filter(|column| !used.contains(column)).collect();
-        layout.widest = match &layout.header {
-            _ if is_picked || layout.pads_rows => usize::MAX,
+        let (roles, filled) = (&mut self.roles, self.profile.filled_columns());
+        let (used, is_picked) = (roles.used(), !self.picked.is_empty());
+        roles.ignored = filled.iter().copied().filter(|column| !used.contains(column)).collect();
+        roles.widest = match &roles.header {
+            _ if is_picked || roles.pads_rows => usize::MAX,
             Some(header) => header.names.len(),
             None => filled.iter().chain(&used).max().map_or(1, |last| last + 1),
         };
-        if let Some(labels) = layout.label.map(|at| self.profile.column(at)) {
-            layout.unseen_positive =
-                layout.positive.iter().filter(|it| labels.surely_lacks(it)).cloned().collect();
+        if let Some(labels) = roles.label.map(|at| self.profile.column(at)) {
+            roles.unseen_positive =
+                roles.positive.iter().filter(|it| labels.surely_lacks(it)).cloned().collect();
         }
         if is_applied {
-            layout.keep_only_inputs(is_picked);
+            roles.keep_only_inputs(is_picked);
         }
-        Ok(self.layout)
+        Ok(self.roles)
     }
 }

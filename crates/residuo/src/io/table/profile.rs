@@ -1,6 +1,6 @@
 //! What the cells of each column are like. Nothing here depends on the order of the rows.
 
-use crate::io::table::cell::{is_number, label};
+use super::cell::{is_number, label};
 
 /// The most distinct values that make a handful.
 const HANDFUL: usize = 12;
@@ -17,7 +17,7 @@ pub struct Column {
     pub all_labels: bool,
     pub all_numbers: bool,
     pub has_negative: bool,
-    /// Whether one is a label of `--positive`.
+    /// Whether one is a label of the option `positive`.
     pub has_positive: bool,
     /// Whether they are one text with different numbers in it, or long hexadecimal codes.
     all_ids: bool,

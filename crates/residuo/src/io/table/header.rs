@@ -1,88 +1,17 @@
-//! Finding the row that names the columns, and what the usual names mean.
+//! Finding the row that names the columns.
 
+use super::cell::{is_number, label, quoted};
+use super::memory::Table;
+use super::names::{self, Role, key, role, usual_names};
+use super::options::{Purpose, ReadOptions, Reading};
 use super::profile::Profile;
+use super::record::fault;
 use crate::corpus::Shape;
-use crate::io::table::cell::{is_number, label, quoted};
-use crate::io::table::options::{Purpose, ReadOptions, Reading};
-use crate::io::table::{Table, fault};
 use crate::report::listed;
-use crate::{Error, Result};
+use crate::{Error, Message, Result};
 
 /// How many rows are searched for a header under a title.
 pub const SEARCHED_ROWS: usize = 25;
-
-/// What a column with a usual name holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Input,
-    Output,
-    Word,
-    Id,
-    Label,
-    Count,
-    Rating,
-    Case,
-    Event,
-    Time,
-    Lemma,
-    Features,
-}
-
-/// The usual names, in lower case and without punctuation; where two compete, the earlier wins.
-///
-/// None is a likely value of a label, since then a row of data could pass for a header.
-#[rustfmt::skip]
-const USUAL_NAMES: [(Role, &[&str]); 12] = [
-    (Role::Input, &["input", "inputs", "uf", "ur", "underlying", "underlyingform",
-        "underlyingrepresentation"]),
-    (Role::Output, &["output", "outputs", "sf", "sr", "surface", "surfaceform",
-        "surfacerepresentation"]),
-    (Role::Word, &["word", "words", "form", "wordform", "string", "sequence", "events", "trace"]),
-    (Role::Id, &["id", "wordid", "itemid", "rowid"]),
-    (Role::Label, &["label", "labels", "grammaticality"]),
-    (Role::Count, &["count", "counts", "freq", "frequency"]),
-    (Role::Rating, &["rating", "ratings"]),
-    (Role::Case, &["case", "caseid", "caseconceptname", "traceid", "trace", "session", "sessionid",
-        "blockid", "requestid"]),
-    (Role::Event, &["activity", "activityname", "event", "eventname", "eventtype", "conceptname",
-        "action", "eventid"]),
-    (Role::Time, &["timestamp", "timetimestamp", "datetime", "time"]),
-    (Role::Lemma, &["lemma"]),
-    (Role::Features, &["features", "feats", "tags", "msd"]),
-];
-
-fn key(name: &str) -> String {
-    const LONGEST: usize = 100;
-    name.chars()
-        .take(LONGEST)
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
-}
-
-/// Whether a column of labels with this name says which words are valid.
-///
-/// Such a name does not make a row a header, since it could be a label itself.
-pub fn may_name_labels(name: &str) -> bool {
-    let names = [
-        "valid",
-        "accept",
-        "accepted",
-        "legal",
-        "grammatical",
-        "wellformed",
-        "positive",
-        "normal",
-        "class",
-    ];
-    names.contains(&key(name).trim_start_matches("is"))
-}
-
-/// What a usual name stands for. A name that is still in its quotes stands for nothing.
-pub fn role(name: &str) -> Option<Role> {
-    let key = Some(key(name)).filter(|_| !name.contains('"'))?;
-    USUAL_NAMES.iter().find(|(_, names)| names.contains(&key.as_str())).map(|&(role, _)| role)
-}
 
 /// The names of the columns.
 #[derive(Clone, Debug)]
@@ -102,11 +31,13 @@ impl Header {
         let wanted: Vec<&str> = wanted_names(options).map(|(_, name)| name).collect();
         let rows = head.filled_rows().take(if options.no_header { 0 } else { SEARCHED_ROWS });
         rows.map(|(line, cells)| Self::new(line, &cells)).find(|header| {
+            let cells: Vec<&str> = header.names.iter().map(String::as_str).collect();
             if !wanted.is_empty() {
                 return wanted.iter().all(|name| header.position(name).is_some());
             }
             let mut roles = header.names.iter().filter_map(|name| role(name));
             roles.next().is_some_and(|first| roles.any(|other| other != first))
+                || names::layout(&cells).is_some()
         })
     }
 
@@ -137,10 +68,9 @@ impl Header {
         match caption {
             Some(caption) if reading.purpose != Purpose::Apply => Err(fault(
                 line,
-                format!(
-                    "{} stands above numbers or labels, so this row may name the columns; \
-                    pass --header if it does, and --no-header if it is data",
-                    quoted(caption)
+                message!(
+                    (quoted(caption)) " stands above numbers or labels, so this row may name the "
+                    "columns; pass " [header] " if it does, and " [no_header] " if it is data"
                 ),
             )),
             _ => Ok(None),
@@ -168,9 +98,10 @@ impl Header {
     /// The columns whose names suit a role, the best first.
     pub fn columns(&self, wanted: Role) -> Vec<usize> {
         let keys: Vec<String> = self.names.iter().map(|name| key(name)).collect();
-        let usual =
-            USUAL_NAMES.iter().filter(|(role, _)| *role == wanted).flat_map(|usual| usual.1);
-        usual.flat_map(|name| (0..keys.len()).filter(|&at| keys[at] == *name)).collect()
+        let keys = &keys;
+        usual_names(wanted)
+            .flat_map(|name| (0..keys.len()).filter(move |&at| keys[at] == name))
+            .collect()
     }
 
     /// Moves names that a stray separator has pushed off their columns back over them.
@@ -223,5 +154,5 @@ pub fn resolve(option: &str, name: &str, header: Option<&Header>) -> Result<usiz
             format!("there is no column {name}; the columns are {}", listed(names, ", ", 20))
         }
     };
-    Err(Error::data(format!("{option}: {message}")))
+    Err(Error::data(message!((Message::option(option, None)) ": {message}")))
 }

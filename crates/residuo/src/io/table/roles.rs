@@ -1,15 +1,17 @@
 //! What each column of a file is for.
 
-use super::columns::Header;
-use crate::corpus::Shape;
+use super::header::Header;
+use crate::corpus::{Layout, Shape};
 
 /// What each column is for. Columns are counted from 0.
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(super) struct Roles {
     pub shape: Shape,
     pub header: Option<Header>,
     /// The word; the input and the output; or the cells of morphology, where none means all.
     pub words: Vec<usize>,
+    /// What the cells of morphology hold, if that is clear.
+    pub layout: Option<Layout>,
     /// In a log, this is the case.
     pub id: Option<usize>,
     pub count: Option<usize>,
@@ -31,13 +33,14 @@ pub(super) struct Layout {
     pub may_hold_breaks: bool,
 }
 
-impl Layout {
+impl Roles {
     /// One word on each row.
     pub fn words() -> Self {
         Self {
             shape: Shape::Words,
             header: None,
             words: vec![0],
+            layout: None,
             id: None,
             count: None,
             label: None,

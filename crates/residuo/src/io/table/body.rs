@@ -1,0 +1,59 @@
+//! The records of a file or a table, which can be read any number of times.
+
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+
+use super::decode::{self, Blocks, Content};
+use super::memory::Table;
+use super::record::Visit;
+use super::source::Replayable;
+use super::syntax::Syntax;
+use crate::{Context, Error, Result};
+
+pub(super) enum Body {
+    Text { bytes: Replayable, encoding: Option<&'static Encoding>, syntax: Syntax },
+    Table(Arc<Table>),
+}
+
+impl Body {
+    pub fn scan(&self, context: &Context, visit: Visit<'_>) -> Result<()> {
+        match self {
+            Self::Table(table) => table.scan(context, visit),
+            Self::Text { bytes, encoding, syntax } => {
+                let (mut blocks, mut parser) = (reopen(bytes, *encoding)?, syntax.parser());
+                while let Some(block) = blocks.next(context)? {
+                    parser.feed(block, visit)?;
+                }
+                parser.finish()
+            }
+        }
+    }
+
+    /// Whether `text` is anywhere in it. This is far quicker than reading its rows.
+    pub fn contains(&self, text: &str, context: &Context) -> Result<bool> {
+        match self {
+            Self::Table(table) => Ok(table.contains(text)),
+            Self::Text { bytes, encoding, .. } => {
+                let mut blocks = reopen(bytes, *encoding)?;
+                while let Some(block) = blocks.next(context)? {
+                    if memchr::memmem::find(block.text.as_bytes(), text.as_bytes()).is_some() {
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
+            }
+        }
+    }
+}
+
+fn reopen<'a>(bytes: &'a Replayable, encoding: Option<&'static Encoding>) -> Result<Blocks<'a>> {
+    match decode::open(bytes.open()?, encoding)? {
+        Content::Text(blocks) => Ok(blocks),
+        Content::Workbook(_) => Err(changed()),
+    }
+}
+
+pub(super) fn changed() -> Error {
+    Error::data("the file changed while it was being read; try again on a copy")
+}

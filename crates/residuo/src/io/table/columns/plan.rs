@@ -1,0 +1,26 @@
+//! The roles of the columns, in the making.
+
+use crate::io::table::memory::Table;
+use crate::io::table::options::Reading;
+use crate::io::table::profile::Profile;
+use crate::io::table::roles::Roles;
+
+pub struct Plan<'a> {
+    pub roles: Roles,
+    /// The filled columns that have no use yet.
+    pub free: Vec<usize>,
+    /// The columns that the option `columns` names.
+    pub picked: Vec<usize>,
+    pub profile: &'a Profile,
+    pub head: &'a Table,
+    pub reading: &'a Reading<'a>,
+}
+
+impl Plan<'_> {
+    /// The cells of these columns in each row of data at the head.
+    pub fn head_rows(&self, columns: &[usize]) -> Vec<Vec<&str>> {
+        let rows = self.head.filled_rows().filter(|(line, _)| self.roles.is_data(*line));
+        rows.map(|(_, cells)| columns.iter().filter_map(|&at| cells.get(at).copied()).collect())
+            .collect()
+    }
+}

@@ -53,7 +53,10 @@ fn changes(random: &mut Rng, inserts: bool) -> Vec<Change> {
 
 fn condition(random: &mut Rng) -> Condition {
     let reaches = [Reach::Step(1), Reach::Step(2), Reach::Step(3), Reach::Nearest, Reach::Farthest];
-    let place = Place([Side::Left, Side::Right][random.usize(..2)], reaches[random.usize(..5)]);
+    let place = Place {
+        side: [Side::Left, Side::Right][random.usize(..2)],
+        reach: reaches[random.usize(..5)],
+    };
     let tiers = [None, Some(Tier::Of(class(random))), Some(Tier::BlockedBy(class(random)))];
     let tier = random.choice(tiers).flatten().filter(|_| !place.is_local());
     Condition { place, class: class(random), tier }
@@ -119,7 +122,7 @@ mod plain {
                 has(others, Some(symbol)) || has(&condition.class, Some(symbol))
             }
         };
-        let found = match condition.place.1 {
+        let found = match condition.place.reach {
             Reach::Step(steps)
                 if outwards.iter().take(steps.into()).any(|one| one.index() == KNOWN) =>
             {
@@ -133,7 +136,7 @@ mod plain {
     }
 
     fn outcome(rule: &Rule, target: Option<Symbol>, sides: [&[Symbol]; 2]) -> Option<Vec<Symbol>> {
-        let found = rule.conditions.iter().map(|one| find(one, sides[one.place.0 as usize]));
+        let found = rule.conditions.iter().map(|one| find(one, sides[one.place.side as usize]));
         let trigger = found.collect::<Option<Vec<_>>>()?.first().copied().flatten();
         let changes = match &rule.effect {
             Effect::Changes(changes) => changes,
@@ -252,8 +255,11 @@ fn damaged_rules_are_refused() {
 #[test]
 fn a_distant_trigger_is_not_searched_for_again_at_each_target() {
     let trigger = Class { with: vec![Symbol(1)], ..Class::default() };
-    let distant =
-        |side, reach| Condition { place: Place(side, reach), class: trigger.clone(), tier: None };
+    let distant = |side, reach| Condition {
+        place: Place { side, reach },
+        class: trigger.clone(),
+        tier: None,
+    };
     let conditions = [Side::Left, Side::Right]
         .map(|side| [Reach::Nearest, Reach::Farthest].map(|reach| distant(side, reach)));
     let effect = Effect::Changes(vec![Change::Replace(Symbol(0), vec![Symbol(2)])]);

@@ -1,31 +1,27 @@
 //! What it costs to name a class, and the cheapest class for a purpose.
 //!
 //! A class is named by a base and the letters in which it differs from that base. The bases are
-//! nothing, everything, the natural classes of the feature table, and groups found in the data.
+//! nothing, everything, the natural classes of the feature table, and the vowels and consonants.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::groups;
-use super::sample::{Lettering, Sample};
-use super::set::{EDGE, Gains, LETTERS, Letter, OTHER, Set};
+use super::sample::{self, PairSample};
+use super::scored::Scored;
+use super::set::{EDGE, Gains, LETTERS, Letter, OTHER, Set, letter};
+use super::tuning::{
+    BREADTH_BITS, CHOICE_BITS, COMMON_BITS, DESCRIBED_SHARE, EITHER_BITS, MAX_CLASSES,
+    SAMPLE_SYMBOLS, SPEC_SHARE,
+};
+use crate::corpus::Pairs;
 use crate::machine::rules::{Class, Segments};
-use crate::segments::{Sign, Spec};
+use crate::segments::letters::Lettering;
+use crate::segments::natural_classes::{self, MAX_SPECS, NaturalClass};
+use crate::segments::{Sign, Spec, vowels};
+use crate::stats::code_length::choice_bits;
 
-/// The most features in one natural class.
-const MAX_SPECS: usize = 3;
-/// The most natural classes that are considered; those with fewest features come first.
-const MAX_BASES: usize = 4000;
-/// The cost of a feature as a share of the cost of a letter, which favours natural classes.
-const SPEC_SHARE: f32 = 0.75;
-/// What a natural class costs for each doubling of its size, which favours the narrower guess.
-const BREADTH_BITS: f32 = 0.5;
-/// What `±` costs more than `+` or `-`.
-const EITHER_BITS: f32 = 1.5;
-/// The cost of naming the edge of the word, or every letter.
-const COMMON_BITS: f32 = 2.0;
 /// A gain that outweighs any cost.
 pub const DECISIVE: f32 = 1000.0;
 
@@ -56,15 +52,15 @@ pub type Counterparts = [Letter; LETTERS];
 
 pub struct Codebook<'a> {
     pub segments: &'a Segments<'a>,
-    pub lettering: &'a Lettering,
+    pub lettering: Lettering,
     /// Every letter that a word may have.
     pub all: Set,
     /// The cost of naming one letter.
     pub letter_bits: f32,
     /// The cost of naming one value of a feature.
     pub spec_bits: f32,
-    /// Letters that tend to alternate with the others, such as the vowels.
-    pub group: Set,
+    /// As far as the data shows them.
+    pub vowels: Set,
     /// Cheapest first.
     bases: Vec<Base>,
     names: RefCell<FxHashMap<(Set, Set), Choice>>,
@@ -72,10 +68,13 @@ pub struct Codebook<'a> {
 }
 
 impl<'a> Codebook<'a> {
-    pub fn new(segments: &'a Segments<'a>, lettering: &'a Lettering, sample: &Sample) -> Self {
-        let all = lettering.all;
-        let letter_bits = libm::log2f(all.len().max(4) as f32);
-        let groups = groups::alternating(sample, all);
+    /// The codebook for some pairs, of which those at `positions` are examined.
+    pub fn new(segments: &'a Segments<'a>, pairs: &Pairs, positions: &[usize]) -> Self {
+        let positions = &positions[..positions.len().min(SAMPLE_SYMBOLS)];
+        let (lettering, all) = sample::lettering(pairs, positions);
+        let mut sample = PairSample::default();
+        sample.extend(pairs, positions, &lettering, SAMPLE_SYMBOLS);
+        let letter_bits = choice_bits(all.len().max(4));
         let plain = |set, bits| Base { set, bits, specs: Vec::new() };
         let mut book = Self {
             segments,
@@ -83,15 +82,16 @@ impl<'a> Codebook<'a> {
             all,
             letter_bits,
             spec_bits: SPEC_SHARE * letter_bits,
-            group: groups[0],
+            vowels: vowels::find(sample.inputs.iter()).into_iter().map(letter).collect(),
             bases: vec![plain(Set::EMPTY, 0.0), plain(all, COMMON_BITS)],
             names: RefCell::default(),
             counterparts: RefCell::default(),
         };
         book.add_natural_classes();
         let described = book.bases[2..].iter().fold(Set::EMPTY, |set, base| set | base.set);
-        if 4 * described.len() < 3 * all.len() {
-            book.bases.extend(groups.map(|group| plain(group, letter_bits + 1.0)));
+        if (described.len() as f32) < DESCRIBED_SHARE * all.len() as f32 {
+            let sides = [book.vowels, all - book.vowels];
+            book.bases.extend(sides.map(|side| plain(side, letter_bits + CHOICE_BITS)));
         }
         book.bases.sort_by(|one, other| {
             one.bits.total_cmp(&other.bits).then(one.set.len().cmp(&other.set.len()))
@@ -100,34 +100,16 @@ impl<'a> Codebook<'a> {
     }
 
     fn add_natural_classes(&mut self) {
-        let features = 0..self.segments.feature_count();
+        let features = self.segments.feature_count();
         let signs = [Sign::Plus, Sign::Minus, Sign::Either];
-        let specs = signs
-            .iter()
-            .flat_map(|&sign| features.clone().map(move |at| Spec { feature: at, sign }));
-        let values: Vec<(Spec, Set)> = specs.map(|spec| (spec, self.having(spec))).collect();
-        let mut known: FxHashSet<Set> = [self.all].into_iter().collect();
-        // Everything, at position 1, is the class with no features; each class is narrowed in turn.
-        let mut next = 1;
-        while next < self.bases.len().min(MAX_BASES) && self.bases[next].specs.len() < MAX_SPECS {
-            for &(spec, members) in &values {
-                let set = self.bases[next].set & members;
-                let allowed =
-                    (next == 1 || spec.sign != Sign::Either) && self.bases.len() < MAX_BASES;
-                if allowed && set.len() > 1 && known.insert(set) {
-                    let mut specs = [&self.bases[next].specs[..], &[spec]].concat();
-                    specs.sort_unstable();
-                    let breadth = BREADTH_BITS * libm::log2f(set.len() as f32 / 2.0);
-                    let unusual = if specs.iter().any(|spec| spec.sign == Sign::Either) {
-                        EITHER_BITS
-                    } else {
-                        0.0
-                    };
-                    let bits = self.spec_bits * specs.len() as f32 + breadth + unusual;
-                    self.bases.push(Base { set, bits, specs });
-                }
-            }
-            next += 1;
+        let having = |spec| self.having(spec);
+        let classes = natural_classes::find(self.all, features, &signs, having, MAX_CLASSES);
+        for NaturalClass { members, specs } in classes {
+            let breadth = BREADTH_BITS * libm::log2f(members.len() as f32 / 2.0);
+            let has_either = specs.iter().any(|spec| spec.sign == Sign::Either);
+            let either = if has_either { EITHER_BITS } else { 0.0 };
+            let bits = self.spec_bits * specs.len() as f32 + breadth + either;
+            self.bases.push(Base { set: members, bits, specs });
         }
     }
 
@@ -152,7 +134,8 @@ impl<'a> Codebook<'a> {
             let price = if letter == EDGE { COMMON_BITS } else { self.letter_bits };
             let gain = gains[usize::from(letter)];
             if (if set.has(letter) { -gain } else { gain }) > price {
-                (set, bits) = (set.toggled(letter), bits + price);
+                set = set.toggled(letter);
+                bits += price;
             }
         }
         Choice { set, bits, base }
@@ -172,17 +155,15 @@ impl<'a> Codebook<'a> {
             }
             ceiling += sums.iter().copied().fold(0.0, f32::max);
         }
-        let mut best = (0, 0.0);
-        for (position, base) in self.bases.iter().enumerate().skip(1) {
-            if ceiling - base.bits <= best.1 {
+        let mut best = Scored { value: 0, worth: 0.0 };
+        for (position, Base { set, bits, .. }) in self.bases.iter().enumerate().skip(1) {
+            if ceiling - bits <= best.worth {
                 break;
             }
-            let gain: f32 = sums.iter().zip(0..).map(|(sums, at)| sums[base.set.nibble(at)]).sum();
-            if gain - base.bits > best.1 + 0.001 {
-                best = (position, gain - base.bits);
-            }
+            let gain: f32 = sums.iter().zip(0..).map(|(sums, at)| sums[set.chunk::<4>(at)]).sum();
+            best = best.or_better(Scored { value: position, worth: gain - bits });
         }
-        best.0
+        best.value
     }
 
     /// The cheapest class that has exactly the members of `set` among the letters of `scope`.
@@ -211,8 +192,8 @@ impl<'a> Codebook<'a> {
             (true, false) => (None, Set::EMPTY),
         };
         let symbols = |set: Set| set.iter().filter_map(|at| self.lettering.symbol(at)).collect();
-        let (with, without) = (symbols(set - members), symbols(members - set));
-        Class { features, with, without, edge: set.has(EDGE) }
+        let without = symbols(members - set);
+        Class { features, with: symbols(set - members), without, edge: set.has(EDGE) }
     }
 
     /// What each letter becomes when it takes these values.
@@ -228,7 +209,8 @@ impl<'a> Codebook<'a> {
 
     /// The few values that turn one letter into another, if there are any.
     pub fn difference(&self, from: Letter, to: Letter) -> Option<Vec<Spec>> {
-        let (source, result) = (self.lettering.symbol(from)?, self.lettering.symbol(to)?);
+        let source = self.lettering.symbol(from)?;
+        let result = self.lettering.symbol(to)?;
         let changed = |feature| {
             let sign = self.segments.sign(result, feature)?;
             (self.segments.sign(source, feature) != Some(sign)).then_some(Spec { feature, sign })

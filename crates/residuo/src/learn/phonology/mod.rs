@@ -1,53 +1,55 @@
-//! The ordered phonological rules that describe them in the fewest bits.
+//! The ordered phonological rules that describe some pairs in the fewest bits.
 //!
 //! The cost of a list of rules is the length of the rules as written (`writing`, `codebook`)
-//! plus that of the edits that would correct their output (`judge`). So noise and lexical
+//! plus that of the edits that would correct their output (`scorer`). So noise and lexical
 //! exceptions, which no short rule covers, are left as exceptions, and a natural class wins over a
 //! list of its members.
 //!
 //! The one idea of the search is the `slot`. At any position in the order of rules, making a
 //! change at one spot of one word and running the later rules shows what that change gains. Where a
 //! rule should apply is then a weighted classification of spots (`contexts`, `tiers`,
-//! `triggers`), and what it should change is a choice for each target (`swaps`). `refine`
+//! `triggers`), and what it should change is a choice for each target (`rewrites`). `refine`
 //! alternates the two, and `search` adds, moves, joins and drops rules.
 //!
-//! The search is greedy, so it has no guarantee. It reads a bounded sample (`study`) within a
-//! bounded amount of work, and everything else is linear in the data.
+//! The search is greedy, so it has no guarantee. It reads a bounded sample (`induction`) within a
+//! bounded amount of work, and everything else is linear in the data. Its numbers are in `tuning`.
 
 mod archiphonemes;
 mod codebook;
 mod contexts;
-mod draft;
-mod groups;
-mod holdout;
-mod judge;
+mod estimate;
+mod hypothesis;
+mod induction;
+mod proposals;
 mod refine;
+mod rewrites;
+mod rule_list;
 mod sample;
+mod scored;
+mod scorer;
 mod search;
 mod set;
 mod sites;
 mod slot;
 mod stems;
 mod structures;
-mod study;
-mod swaps;
 mod tiers;
 mod triggers;
-mod wishes;
+mod tuning;
 mod writing;
 
 use serde::{Deserialize, Serialize};
 
 use self::codebook::Codebook;
-use self::holdout::{Estimate, Split};
-use self::sample::{Lettering, Sample};
-use self::study::{Material, SAMPLE_SYMBOLS, Study};
+use self::estimate::Estimate;
+use self::induction::{Induction, Material};
 use crate::corpus::{Pairs, Shape};
 use crate::learn::{Learn, Learned, Training};
 use crate::machine::Machine;
 use crate::machine::rules::{Inventory, Segments};
 use crate::report::{counted, listed};
 use crate::segments::FeatureTable;
+use crate::stats::{Groups, Split};
 use crate::symbol::distinct;
 use crate::{Context, Error, Report, Result};
 
@@ -80,7 +82,7 @@ impl Learn for Phonology {
             report_lacking(&pairs, table, &mut notes)?;
             pairs = pairs.with_symbols(table.segments.names());
         }
-        let splits = holdout::splits(pairs.len());
+        let splits = Groups::singletons(pairs.len()).folds(tuning::FOLDS);
         let (mut learned, estimate) = learn_rules(&pairs, training.features, &splits, context)?;
         learned.report.append(estimate.report());
         learned.report.append(notes);
@@ -99,20 +101,17 @@ fn learn_rules(
     let inventory = Inventory::new(&pairs.alphabet, attested, table);
     let segments = Segments::new(&pairs.alphabet, &inventory);
     let first = &splits[0];
-    let lettering =
-        Lettering::new(pairs, &first.training[..first.training.len().min(SAMPLE_SYMBOLS)]);
-    let mut words = Sample::default();
-    words.extend(pairs, &first.training, &lettering, SAMPLE_SYMBOLS);
-    let book = Codebook::new(&segments, &lettering, &words);
+    let book = Codebook::new(&segments, pairs, &first.training);
     let material = Material { pairs, inventory: &inventory, book: &book, context };
 
-    let (mut studies, mut wrong) = (Vec::new(), 0);
+    let mut inductions = Vec::new();
+    let mut wrong = 0;
     for (split, done) in splits.iter().zip(0..) {
         context.progress("searching for rules", done, Some(splits.len() as u64 + 1))?;
-        let mut study = Study::new(material);
-        study.learn(&split.training, &[])?;
-        wrong += study::missed(&study.rules(), pairs, &split.tested, context)?.len();
-        studies.push(study);
+        let mut induction = Induction::new(material);
+        induction.learn(&split.training, &[])?;
+        wrong += induction::missed(&induction.rules(), pairs, &split.tested, context)?.len();
+        inductions.push(induction);
     }
     let estimate = Estimate::new(pairs, splits, wrong);
     if estimate.leaves_room()
@@ -120,10 +119,10 @@ fn learn_rules(
     {
         return Ok(better);
     }
-    let mut study = studies.remove(0);
-    study.learn(&first.tested, &studies)?;
-    let mut rules = study.rules();
-    study::add_evidence(&mut rules, pairs, context)?;
+    let mut induction = inductions.remove(0);
+    induction.learn(&first.tested, &inductions)?;
+    let mut rules = induction.rules();
+    induction::add_evidence(&mut rules, pairs, context)?;
 
     let mut report = Report::default();
     if !rules.rules.is_empty() {

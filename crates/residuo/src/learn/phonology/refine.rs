@@ -1,15 +1,11 @@
 //! Improving one rule in its slot, by turns: where it applies, and what it changes.
 
-use super::draft::Draft;
+use super::hypothesis::Hypothesis;
+use super::rewrites::Pooling;
 use super::slot::Slot;
-use super::swaps::Company;
-use super::{contexts, swaps, triggers};
+use super::tuning::{LEAST_SAVING, REFINING_TURNS};
+use super::{contexts, rewrites, triggers};
 use crate::{Context, Result};
-
-/// The most turns.
-const TURNS: usize = 6;
-/// The least saving that counts as one. It is above the error of rounding.
-pub const LEAST_SAVING: f32 = 0.1;
 
 /// Where a refinement starts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,7 +14,7 @@ pub enum Start {
     AsItIs,
     /// From the rule as it is, and from conditions that are grown anew.
     Afresh,
-    /// From its swaps alone, with the slot empty.
+    /// From its rewrites alone, with the slot empty.
     Seed,
 }
 
@@ -26,41 +22,43 @@ pub enum Start {
 enum Step {
     Triggers,
     Contexts,
-    Swaps,
+    Rewrites,
 }
 
-/// The best rule that is found near `draft`; `None` if the slot is better left empty.
+/// The best rule that is found near `rule`; `None` if the slot is better left empty.
 pub fn refine(
     slot: &Slot<'_>,
-    draft: &Draft,
+    rule: &Hypothesis,
     start: Start,
-    company: Company,
+    pooling: Pooling,
     context: &Context,
-) -> Result<Option<Draft>> {
-    let mut best = Best { slot, draft: draft.clone(), bits: f32::MAX };
+) -> Result<Option<Hypothesis>> {
+    let mut best = Best { slot, rule: rule.clone(), bits: f32::MAX };
     if start != Start::Seed {
-        best.bits = best.price(draft);
+        best.bits = slot.price(rule);
     }
-    if start != Start::AsItIs && !draft.is_branching() {
-        best.consider(contexts::grown(&slot.vacant(draft.inserts()), draft));
+    if start != Start::AsItIs && !rule.is_branching() {
+        best.consider(contexts::grown(&slot.vacant(rule.inserts()), rule));
     }
     // Freshly grown conditions are polished already.
-    let steps = match (draft.is_branching(), start) {
-        (true, _) => &[Step::Triggers, Step::Contexts, Step::Swaps][..],
-        (false, Start::Seed) => &[Step::Swaps, Step::Contexts],
-        (false, _) => &[Step::Contexts, Step::Swaps],
+    let steps = match (rule.is_branching(), start) {
+        (true, _) => &[Step::Triggers, Step::Contexts, Step::Rewrites][..],
+        (false, Start::Seed) => &[Step::Rewrites, Step::Contexts],
+        (false, _) => &[Step::Contexts, Step::Rewrites],
     };
-    let (mut trial, mut idle_steps) = (slot.trial(&best.draft), 0);
-    for step in steps.iter().cycle().take(TURNS * steps.len()) {
+    let mut trial = slot.trial(&best.rule);
+    let mut idle_steps = 0;
+    for step in steps.iter().cycle().take(REFINING_TURNS * steps.len()) {
         context.check()?;
         let candidates = match step {
-            Step::Triggers if !best.draft.is_branching() => Vec::new(),
-            Step::Triggers => triggers::candidates(&trial, &best.draft),
-            Step::Contexts => contexts::polished(&trial, &best.draft),
-            Step::Swaps => vec![swaps::refitted(&trial, &best.draft, company)],
+            Step::Triggers if !best.rule.is_branching() => Vec::new(),
+            Step::Triggers => triggers::candidates(&trial, &best.rule),
+            Step::Contexts => contexts::polished(&trial, &best.rule),
+            Step::Rewrites => vec![rewrites::refitted(&trial, &best.rule, pooling)],
         };
         if best.consider(candidates) {
-            (trial, idle_steps) = (slot.trial(&best.draft), 0);
+            trial = slot.trial(&best.rule);
+            idle_steps = 0;
         } else {
             idle_steps += 1;
         }
@@ -68,29 +66,26 @@ pub fn refine(
             break;
         }
     }
-    Ok((best.bits < slot.idle_misfit()).then_some(best.draft))
+    Ok((best.bits < slot.idle_data_cost()).then_some(best.rule))
 }
 
-/// The best rule so far for a slot, with its cost and the misfit that it leaves.
+/// The best rule so far for a slot, with its cost and the data cost that it leaves.
 struct Best<'a> {
     slot: &'a Slot<'a>,
-    draft: Draft,
+    rule: Hypothesis,
     bits: f32,
 }
 
 impl Best<'_> {
-    fn price(&self, draft: &Draft) -> f32 {
-        self.slot.judge.book.bits(draft) + self.slot.misfit(draft)
-    }
-
     /// Takes the best of `candidates` if it is better, and says whether it was.
-    fn consider(&mut self, candidates: Vec<Draft>) -> bool {
+    fn consider(&mut self, candidates: Vec<Hypothesis>) -> bool {
         let before = self.bits;
-        for candidate in candidates.into_iter().filter_map(Draft::trimmed) {
-            let known = candidate == self.draft && self.bits < f32::MAX;
-            let bits = if known { self.bits } else { self.price(&candidate) };
+        for candidate in candidates.into_iter().filter_map(Hypothesis::trimmed) {
+            let known = candidate == self.rule && self.bits < f32::MAX;
+            let bits = if known { self.bits } else { self.slot.price(&candidate) };
             if bits < self.bits - LEAST_SAVING {
-                (self.draft, self.bits) = (candidate, bits);
+                self.rule = candidate;
+                self.bits = bits;
             }
         }
         self.bits < before

@@ -2,94 +2,47 @@
 
 use std::cmp::Reverse;
 
-use super::set::{LETTERS, Letter, OTHER, Set};
+use super::set::{Letter, OTHER, Set, spelt};
+use super::tuning::PIECES_PER_END;
 use crate::align::{Alignment, Edit, Step};
 use crate::corpus::{Pairs, WordList};
+use crate::segments::letters::Lettering;
 use crate::symbol::Symbol;
 
-/// The longest word in a sample. A longer pair is cut into pieces.
-pub const LONGEST: usize = 64;
+/// The longest word in a sample, whose distances fit a machine word. A longer pair is cut up.
+const LONGEST: usize = 64;
 /// The most symbols of either side in one piece, which leaves room to mark its cut ends.
 const PIECE: usize = 40;
-/// The most pieces that are taken from each end of one pair.
-const PIECES: usize = 250;
 
-/// Which symbols have letters of their own.
-pub struct Lettering {
-    /// The letter of each symbol.
-    letters: Vec<Letter>,
-    /// The symbol of each letter after [`OTHER`].
-    symbols: Vec<Symbol>,
-    /// Every letter that a word may have.
-    pub all: Set,
-}
-
-impl Lettering {
-    /// Gives a letter to each symbol of the data. If there are too many, the ones that change most
-    /// often in the pairs at `positions` come first, and then the commonest.
-    pub fn new(pairs: &Pairs, positions: &[usize]) -> Self {
-        let mut uses = vec![(0usize, 0usize); pairs.alphabet.len()];
-        for symbol in pairs.inputs.symbols().iter().chain(pairs.outputs.symbols()) {
-            uses[symbol.index()].1 += 1;
-        }
-        let mut symbols: Vec<Symbol> =
-            pairs.alphabet.symbols().filter(|symbol| uses[symbol.index()].1 > 0).collect();
-        let room = LETTERS - usize::from(OTHER) - 1;
-        let crowded = symbols.len() > room;
-        if crowded {
-            for &at in positions {
-                changed_symbols(&pairs.inputs[at], &pairs.outputs[at], |symbol| {
-                    uses[symbol.index()].0 += 1;
-                });
-            }
-            symbols.sort_by_key(|symbol| Reverse(uses[symbol.index()]));
-            symbols.truncate(room);
-            symbols.sort_unstable();
-        }
-        let mut letters = vec![OTHER; pairs.alphabet.len()];
-        for (symbol, letter) in symbols.iter().zip(OTHER + 1..=Letter::MAX) {
-            letters[symbol.index()] = letter;
-        }
-        let all: Set = symbols.iter().map(|symbol| letters[symbol.index()]).collect();
-        let cut = pairs.iter().any(|(input, output)| input.len().max(output.len()) > LONGEST);
-        Self { letters, symbols, all: if crowded || cut { all.with(OTHER) } else { all } }
+/// A letter for each symbol of the data, and every letter that a word may have. If there are too
+/// many symbols, those that change most often at `positions` come first, and then the commonest.
+pub fn lettering(pairs: &Pairs, positions: &[usize]) -> (Lettering, Set) {
+    let mut uses = vec![0usize; pairs.alphabet.len()];
+    for symbol in pairs.inputs.symbols().iter().chain(pairs.outputs.symbols()) {
+        uses[symbol.index()] += 1;
     }
-
-    /// One more than the last letter.
-    pub fn size(&self) -> usize {
-        self.symbols.len() + usize::from(OTHER) + 1
+    let mut symbols: Vec<Symbol> =
+        pairs.alphabet.symbols().filter(|symbol| uses[symbol.index()] > 0).collect();
+    let own = OTHER + 1..=Letter::MAX;
+    let is_crowded = symbols.len() > own.len();
+    if is_crowded {
+        let changes = count_changes(pairs, positions);
+        symbols.sort_by_key(|symbol| Reverse((changes[symbol.index()], uses[symbol.index()])));
     }
-
-    pub fn letter(&self, symbol: Symbol) -> Letter {
-        self.letters[symbol.index()]
-    }
-
-    /// The symbol of a letter that stands for just one.
-    pub fn symbol(&self, letter: Letter) -> Option<Symbol> {
-        Some(self.symbols[usize::from(letter.checked_sub(OTHER + 1)?)])
-    }
-}
-
-/// A letter as an item of a word.
-#[inline]
-pub fn spelt(letter: Letter) -> Symbol {
-    Symbol(u32::from(letter))
-}
-
-/// The letter that an item of a sample's word is.
-#[inline]
-pub fn letter(item: Symbol) -> Letter {
-    item.0 as Letter
+    let lettering = Lettering::new(symbols, pairs.alphabet.len(), own, OTHER);
+    let is_cut = pairs.iter().any(|(input, output)| input.len().max(output.len()) > LONGEST);
+    let all = lettering.own().chain((is_crowded || is_cut).then_some(OTHER)).collect();
+    (lettering, all)
 }
 
 /// Inputs with the outputs that are wanted for them.
 #[derive(Clone, Default)]
-pub struct Sample {
+pub struct PairSample {
     pub inputs: WordList,
     pub wanted: WordList,
 }
 
-impl Sample {
+impl PairSample {
     /// Adds pairs until it has `room` more input symbols, and returns how many it took.
     pub fn extend(
         &mut self,
@@ -112,15 +65,13 @@ impl Sample {
         let pieces = pieces(input, output);
         let last = pieces.len() - 1;
         for (at, (input, output)) in pieces.into_iter().enumerate() {
-            if at < PIECES || last - at < PIECES {
-                let spell = |word: &[Symbol]| -> Vec<Symbol> {
+            if at < PIECES_PER_END || last - at < PIECES_PER_END {
+                for (word, list) in [(input, &mut self.inputs), (output, &mut self.wanted)] {
                     let letters = word.iter().map(|&symbol| lettering.letter(symbol));
-                    let (opening, closing) =
-                        ((at > 0).then_some(OTHER), (at < last).then_some(OTHER));
-                    opening.into_iter().chain(letters).chain(closing).map(spelt).collect()
-                };
-                self.inputs.push(&spell(input));
-                self.wanted.push(&spell(output));
+                    let opening = (at > 0).then_some(OTHER).into_iter();
+                    let closing = (at < last).then_some(OTHER);
+                    list.push(&Vec::from_iter(opening.chain(letters).chain(closing).map(spelt)));
+                }
             }
         }
     }
@@ -148,10 +99,15 @@ fn pieces<'a>(
     pieces
 }
 
-fn changed_symbols(input: &[Symbol], output: &[Symbol], mut visit: impl FnMut(Symbol)) {
-    for (input, output) in pieces(input, output) {
+/// For each symbol, how often an edit reads or writes it.
+fn count_changes(pairs: &Pairs, positions: &[usize]) -> Vec<usize> {
+    let mut counts = vec![0; pairs.alphabet.len()];
+    for (input, output) in
+        positions.iter().flat_map(|&at| pieces(&pairs.inputs[at], &pairs.outputs[at]))
+    {
         for run in Alignment::new(input, output).runs().filter(|run| !run.is_kept) {
-            run.input.iter().chain(run.output).copied().for_each(&mut visit);
+            run.input.iter().chain(run.output).for_each(|symbol| counts[symbol.index()] += 1);
         }
     }
+    counts
 }

@@ -1,8 +1,9 @@
 //! What stands around each spot, laid out so that a condition can be tried in a few instructions.
 
-use super::draft::{Draft, Test};
-use super::sample::letter;
-use super::set::{EDGE, Gains, LETTERS, Letter, Set};
+use std::ops::Range;
+
+use super::hypothesis::{Hypothesis, Test};
+use super::set::{EDGE, Gains, LETTERS, Letter, Set, letter};
 use super::slot::{Spot, Trial};
 use crate::machine::rules::{MAX_STEP, Place, Reach, Side, Sweep};
 
@@ -13,41 +14,43 @@ const MARGIN: [Letter; MAX_STEP as usize] = [EDGE; MAX_STEP as usize];
 pub struct Site {
     pub gain: f32,
     pub target: Letter,
-    /// Where its two neighbours stand in the layout.
+    /// Where its two neighbours stand among the letters.
     left: u32,
     right: u32,
 }
 
 /// Every word before and after a rule, with edges between them.
-pub struct Layout<'a> {
+pub struct Environments<'a> {
     trial: &'a Trial<'a>,
     letters: Vec<Letter>,
     /// Where each word starts as the rule finds it.
     starts: Vec<u32>,
     /// For each spot, where what is written for it starts and ends.
-    spans: Vec<(u32, u32)>,
+    spans: Vec<Range<u32>>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Environments<'a> {
     pub fn new(trial: &'a Trial<'a>) -> Self {
-        let (mut letters, mut starts) = (MARGIN.to_vec(), Vec::new());
+        let mut letters = MARGIN.to_vec();
+        let mut starts = Vec::new();
         let mut spans = Vec::with_capacity(trial.spot_count());
         for (word, input) in trial.slot.inputs.iter().enumerate() {
             starts.push(letters.len() as u32);
             letters.extend(input.iter().copied().map(letter));
             letters.extend(MARGIN);
             for at in 0..=input.len() {
-                let (start, own) = (letters.len() as u32, input.get(at).copied().map(letter));
+                let start = letters.len() as u32;
+                let own = input.get(at).copied().map(letter);
                 match trial.written(Spot { word, at }) {
                     Some(output) => letters.extend(output.iter().copied().map(letter)),
                     None => letters.extend(own.filter(|_| !trial.inserts)),
                 }
-                spans.push((start, letters.len() as u32));
+                spans.push(start..letters.len() as u32);
                 letters.extend(own.filter(|_| trial.inserts));
             }
             letters.extend(MARGIN);
         }
-        trial.slot.judge.spend(2 * letters.len());
+        trial.slot.scorer.spend(2 * letters.len());
         Self { trial, letters, starts, spans }
     }
 
@@ -55,7 +58,7 @@ impl<'a> Layout<'a> {
     #[inline]
     pub fn site(&self, spot: Spot, sweep: Sweep, gain: f32) -> Site {
         let at = self.starts[spot.word] + spot.at as u32;
-        let (start, end) = self.spans[self.trial.index(spot)];
+        let Range { start, end } = self.spans[self.trial.index(spot)];
         let left = if sweep == Sweep::LeftToRight { start } else { at } - 1;
         let right =
             if sweep == Sweep::RightToLeft { end } else { at + u32::from(!self.trial.inserts) };
@@ -78,7 +81,7 @@ impl<'a> Layout<'a> {
 
     /// The letter at a place, or [`EDGE`].
     #[inline]
-    pub fn find(&self, site: &Site, Place(side, reach): Place, tier: &Set) -> Letter {
+    pub fn find(&self, site: &Site, Place { side, reach }: Place, tier: &Set) -> Letter {
         let mut on_tier = self.outwards(site, side).filter(|&found| tier.has(found));
         match (reach, side) {
             (Reach::Step(steps), Side::Left) => {
@@ -97,14 +100,14 @@ impl<'a> Layout<'a> {
         tests.iter().all(|test| test.class.has(self.find(site, test.place, &test.tier)))
     }
 
-    /// The branch of `draft` that a site's trigger selects, if the first `tests` of it are met.
+    /// The branch of `rule` that a site's trigger selects, if the first `tests` of it are met.
     #[inline]
-    pub fn branch(&self, site: &Site, draft: &Draft, tests: usize) -> Option<usize> {
-        if !self.meets(site, &draft.tests[..tests]) {
+    pub fn branch(&self, site: &Site, rule: &Hypothesis, tests: usize) -> Option<usize> {
+        if !self.meets(site, &rule.tests[..tests]) {
             return None;
         }
-        let trigger = draft.tests.first().filter(|_| draft.is_branching());
-        trigger.map_or(Some(0), |test| draft.branch_for(self.find(site, test.place, &test.tier)))
+        let trigger = rule.tests.first().filter(|_| rule.is_branching());
+        trigger.map_or(Some(0), |test| rule.branch_for(self.find(site, test.place, &test.tier)))
     }
 
     /// The gains of the sites, by the letter that each has at a place.
@@ -113,7 +116,7 @@ impl<'a> Layout<'a> {
         for site in sites {
             gains[usize::from(self.find(site, place, tier))] += site.gain;
         }
-        self.trial.slot.judge.spend(sites.len());
+        self.trial.slot.scorer.spend(sites.len());
         gains
     }
 }

@@ -5,22 +5,27 @@
 
 use std::cell::RefCell;
 
-use super::draft::Draft;
-use super::judge::Judge;
-use super::sample::letter;
-use super::set::{GAP, Letter};
+use super::hypothesis::Hypothesis;
+use super::scorer::Scorer;
+use super::set::{GAP, Letter, letter};
 use crate::corpus::WordList;
 use crate::machine::rules::{Output, Pass, Scratch};
 use crate::symbol::Symbol;
 
 pub struct Slot<'a> {
-    pub judge: &'a Judge<'a>,
+    pub scorer: &'a Scorer<'a>,
     /// Each word as the earlier rules leave it.
     pub inputs: WordList,
     later: Vec<Pass>,
-    /// The misfit of each word when the slot is empty.
+    /// The data cost of each word when the slot is empty.
     idle: Vec<f32>,
-    buffers: RefCell<(Vec<Symbol>, Scratch)>,
+    buffers: RefCell<Buffers>,
+}
+
+#[derive(Default)]
+struct Buffers {
+    word: Vec<Symbol>,
+    scratch: Scratch,
 }
 
 /// A place where a rule might apply: a letter of a word, or the gap before it.
@@ -31,43 +36,49 @@ pub struct Spot {
 }
 
 impl<'a> Slot<'a> {
-    pub fn new(judge: &'a Judge<'a>, earlier: &[Draft], later: &[Draft]) -> Self {
-        let passes = |drafts: &[Draft]| -> Vec<Pass> {
-            drafts.iter().map(|draft| draft.pass(judge.book.lettering.size())).collect()
-        };
-        let (inputs, idle, buffers) = Default::default();
-        let mut slot = Self { judge, inputs, later: passes(later), idle, buffers };
-        let (earlier, mut word, mut scratch) = (passes(earlier), Vec::new(), Scratch::default());
-        for (index, input) in judge.sample.inputs.iter().enumerate() {
+    pub fn new(scorer: &'a Scorer<'a>, earlier: &[Hypothesis], later: &[Hypothesis]) -> Self {
+        let pass = |rule: &Hypothesis| rule.pass(scorer.book);
+        let earlier: Vec<Pass> = earlier.iter().map(pass).collect();
+        let later = later.iter().map(pass).collect();
+        let inputs = WordList::default();
+        let mut slot =
+            Self { scorer, inputs, later, idle: Vec::new(), buffers: RefCell::default() };
+        let Buffers { mut word, mut scratch } = Buffers::default();
+        for (index, input) in scorer.sample.inputs.iter().enumerate() {
             input.clone_into(&mut word);
             earlier.iter().for_each(|pass| _ = pass.apply(&mut word, &mut scratch));
-            judge.spend(word.len() * earlier.len());
+            scorer.spend(word.len() * earlier.len());
             slot.inputs.push(&word);
-            let misfit = slot.finish(index, &mut word, &mut scratch);
-            slot.idle.push(misfit);
+            let data_cost = slot.finish(index, &mut word, &mut scratch);
+            slot.idle.push(data_cost);
         }
         slot
     }
 
-    /// Runs the later rules on a word, and returns its misfit.
+    /// Runs the later rules on a word, and returns its data cost.
     #[inline]
     fn finish(&self, index: usize, word: &mut Vec<Symbol>, scratch: &mut Scratch) -> f32 {
         self.later.iter().for_each(|pass| _ = pass.apply(word, scratch));
-        self.judge.spend((word.len() + 2) * (self.later.len() + 2));
-        self.judge.misfit(index, word)
+        self.scorer.spend((word.len() + 2) * (self.later.len() + 2));
+        self.scorer.data_cost(index, word)
     }
 
-    /// The misfit of the sample when the slot is empty.
-    pub fn idle_misfit(&self) -> f32 {
+    /// The data cost of the sample when the slot is empty.
+    pub fn idle_data_cost(&self) -> f32 {
         self.idle.iter().sum()
     }
 
-    /// The misfit of the sample with `draft` in the slot.
-    pub fn misfit(&self, draft: &Draft) -> f32 {
-        let pass = draft.pass(self.judge.book.lettering.size());
-        let (word, scratch) = &mut *self.buffers.borrow_mut();
-        self.judge.spend(self.inputs.symbols().len());
-        let misfit = |(index, input): (usize, &[Symbol])| {
+    /// The cost of `rule`, and the data cost with it in the slot.
+    pub fn price(&self, rule: &Hypothesis) -> f32 {
+        self.scorer.book.bits(rule) + self.data_cost(rule)
+    }
+
+    /// The data cost of the sample with `rule` in the slot.
+    pub fn data_cost(&self, rule: &Hypothesis) -> f32 {
+        let pass = rule.pass(self.scorer.book);
+        let Buffers { word, scratch } = &mut *self.buffers.borrow_mut();
+        self.scorer.spend(self.inputs.symbols().len());
+        let data_cost = |(index, input): (usize, &[Symbol])| {
             input.clone_into(word);
             if pass.apply(word, scratch) {
                 self.finish(index, word, scratch)
@@ -75,29 +86,29 @@ impl<'a> Slot<'a> {
                 self.idle[index]
             }
         };
-        self.inputs.iter().enumerate().map(misfit).sum()
+        self.inputs.iter().enumerate().map(data_cost).sum()
     }
 
     /// The slot with no rule in it yet, ready for insertions or for other changes.
     pub fn vacant(&self, inserts: bool) -> Trial<'_> {
         let written = vec![0; self.inputs.symbols().len() + self.inputs.len()];
-        Trial { slot: self, inserts, outputs: Vec::new(), written, misfits: self.idle.clone() }
+        Trial { slot: self, inserts, outputs: Vec::new(), written, data_costs: self.idle.clone() }
     }
 
-    /// The slot with `draft` in it.
-    pub fn trial(&self, draft: &Draft) -> Trial<'_> {
-        let mut trial = self.vacant(draft.inserts());
-        let pass = draft.pass(self.judge.book.lettering.size());
-        let (word, scratch) = &mut *self.buffers.borrow_mut();
-        self.judge.spend(self.inputs.symbols().len());
+    /// The slot with `rule` in it.
+    pub fn trial(&self, rule: &Hypothesis) -> Trial<'_> {
+        let mut trial = self.vacant(rule.inserts());
+        let pass = rule.pass(self.scorer.book);
+        let Buffers { word, scratch } = &mut *self.buffers.borrow_mut();
+        self.scorer.spend(self.inputs.symbols().len());
         for (index, input) in self.inputs.iter().enumerate() {
             input.clone_into(word);
             let applied = pass.trace(word, scratch, |at, branch| {
                 let spot = Spot { word: index, at };
-                trial.set(spot, draft.branches[usize::from(branch)].output(trial.target(spot)));
+                trial.set(spot, rule.branches[usize::from(branch)].output(trial.target(spot)));
             });
             if applied {
-                trial.misfits[index] = self.finish(index, word, scratch);
+                trial.data_costs[index] = self.finish(index, word, scratch);
             }
         }
         trial
@@ -113,7 +124,7 @@ pub struct Trial<'a> {
     outputs: Vec<Output>,
     /// For each spot, 0 or one more than the position in `outputs` of what is written there.
     written: Vec<u32>,
-    misfits: Vec<f32>,
+    data_costs: Vec<f32>,
 }
 
 impl Trial<'_> {
@@ -145,7 +156,7 @@ impl Trial<'_> {
         self.written[self.index(spot)].checked_sub(1).map(|at| &self.outputs[at as usize])
     }
 
-    /// Overrules the rule at one spot. The misfits stay as they were.
+    /// Overrules the rule at one spot. The data costs stay as they were.
     pub fn set(&mut self, spot: Spot, output: Option<&Output>) {
         let index = self.index(spot);
         self.outputs.extend(output.cloned());
@@ -153,30 +164,27 @@ impl Trial<'_> {
     }
 
     pub fn is_right(&self, word: usize) -> bool {
-        self.misfits[word] == 0.0
+        self.data_costs[word] == 0.0
     }
 
     /// The bits that writing `output` at a spot saves over doing nothing there, while the other
     /// spots stay as they are.
     #[inline]
     pub fn gain(&self, spot: Spot, output: &Output) -> f32 {
-        self.misfit_with(spot, None) - self.misfit_with(spot, Some(output))
+        self.data_cost_with(spot, None) - self.data_cost_with(spot, Some(output))
     }
 
     #[inline]
-    fn misfit_with(&self, spot: Spot, output: Option<&Output>) -> f32 {
+    fn data_cost_with(&self, spot: Spot, output: Option<&Output>) -> f32 {
         if self.written(spot) == output {
-            return self.misfits[spot.word];
+            return self.data_costs[spot.word];
         }
         if self.slot.later.is_empty() && self.is_right(spot.word) {
-            return self.slot.judge.error_bits(1);
+            return self.slot.scorer.error_bits(1);
         }
-        let (word, scratch) = &mut *self.slot.buffers.borrow_mut();
-        self.spell(
-            spot.word,
-            word,
-            |other| if other.at == spot.at { output } else { self.written(other) },
-        );
+        let Buffers { word, scratch } = &mut *self.slot.buffers.borrow_mut();
+        let written = |other: Spot| if other.at == spot.at { output } else { self.written(other) };
+        self.spell(spot.word, word, written);
         self.slot.finish(spot.word, word, scratch)
     }
 
@@ -184,7 +192,7 @@ impl Trial<'_> {
     pub fn result(&self, word: usize) -> Vec<Symbol> {
         let mut result = Vec::new();
         self.spell(word, &mut result, |spot| self.written(spot));
-        self.slot.finish(word, &mut result, &mut self.slot.buffers.borrow_mut().1);
+        self.slot.finish(word, &mut result, &mut self.slot.buffers.borrow_mut().scratch);
         result
     }
 

@@ -7,20 +7,13 @@
 use std::collections::BTreeMap;
 
 use super::archiphonemes::Archiphonemes;
-use super::draft::{Draft, Swap, Test};
-use super::judge::Judge;
-use super::sample::{letter, spelt};
-use super::set::{EDGE, Letter, Set};
+use super::hypothesis::{Hypothesis, Rewrite, Test};
+use super::scorer::Scorer;
+use super::set::{EDGE, Letter, Set, letter, spelt};
 use super::slot::{Slot, Spot, Trial};
+use super::tuning::{STEM_WORDS, STEMS_PER_CONFIRMED, UNCONFIRMED_STEMS};
 use crate::machine::rules::{Pass, Place, Reach, Rule, Scratch, Side, Sweep};
 use crate::symbol::Symbol;
-
-/// How many stems are taken on the word of one pair each.
-const UNCONFIRMED: usize = 4;
-/// How many more are taken for each that a second pair confirms.
-const PER_CONFIRMED: usize = 4;
-/// The most wrong words that are looked at.
-const EXAMINED: usize = 300;
 
 /// A stem, and what the nearest abstract letter after it becomes.
 struct Stem {
@@ -29,19 +22,25 @@ struct Stem {
     /// The side of its affixes on which it stands.
     side: Side,
     tier: Set,
-    swaps: Vec<Swap>,
+    rewrites: Vec<Rewrite>,
 }
 
-/// Rules for the exceptional stems, which go before all of `drafts`.
-pub fn rules(drafts: &[Draft], archiphonemes: &Archiphonemes, judge: &Judge<'_>) -> Vec<Rule> {
-    let harmonies = Harmonies::new(drafts, archiphonemes, judge);
+/// Rules for the exceptional stems, which go before all of `rules`.
+pub fn rules(
+    rules: &[Hypothesis],
+    archiphonemes: &Archiphonemes,
+    scorer: &Scorer<'_>,
+) -> Vec<Rule> {
+    let harmonies = Harmonies::new(rules, archiphonemes, scorer);
     if harmonies.tests.is_empty() {
         return Vec::new();
     }
-    let slot = Slot::new(judge, &[], drafts);
+    let slot = Slot::new(scorer, &[], rules);
     let trial = slot.vacant(false);
-    let (mut stems, mut confirmed, mut contradicted) = (Vec::<Stem>::new(), 0, 0);
-    for word in (0..slot.inputs.len()).filter(|&word| !trial.is_right(word)).take(EXAMINED) {
+    let mut stems: Vec<Stem> = Vec::new();
+    let mut confirmed = 0;
+    let mut contradicted = 0;
+    for word in (0..slot.inputs.len()).filter(|&word| !trial.is_right(word)).take(STEM_WORDS) {
         let mut spots = (0..slot.inputs[word].len()).map(|at| Spot { word, at });
         let Some(stem) = spots.find_map(|spot| harmonies.blame(&trial, spot)) else { continue };
         if stems.iter().all(|other| other.letters != stem.letters) {
@@ -54,27 +53,31 @@ pub fn rules(drafts: &[Draft], archiphonemes: &Archiphonemes, judge: &Judge<'_>)
             }
         }
     }
-    let lexical =
-        contradicted <= confirmed + 1 && stems.len() <= UNCONFIRMED + PER_CONFIRMED * confirmed;
-    if lexical { written(stems, judge) } else { Vec::new() }
+    let lexical = contradicted <= confirmed + 1
+        && stems.len() <= UNCONFIRMED_STEMS + STEMS_PER_CONFIRMED * confirmed;
+    if lexical { written(stems, scorer) } else { Vec::new() }
 }
 
 /// One rule for the stems that behave alike.
-fn written(stems: Vec<Stem>, judge: &Judge<'_>) -> Vec<Rule> {
+fn written(stems: Vec<Stem>, scorer: &Scorer<'_>) -> Vec<Rule> {
     let mut groups: BTreeMap<_, Vec<Stem>> = BTreeMap::new();
     for stem in stems {
-        groups.entry((stem.side, stem.tier, stem.swaps.clone())).or_default().push(stem);
+        groups.entry((stem.side, stem.tier, stem.rewrites.clone())).or_default().push(stem);
     }
-    let rule = |((side, tier, swaps), stems): ((_, _, _), Vec<Stem>)| {
-        let test = Test { place: Place(side, Reach::Nearest), class: Set::EMPTY.with(EDGE), tier };
-        let draft = Draft { tests: vec![test], ..Draft::unconditional(swaps) };
+    let rule = |((side, tier, rewrites), stems): ((_, _, _), Vec<Stem>)| {
+        let test = Test {
+            place: Place { side, reach: Reach::Nearest },
+            class: Set::EMPTY.with(EDGE),
+            tier,
+        };
+        let rule = Hypothesis { tests: vec![test], ..Hypothesis::unconditional(rewrites) };
         let symbols = |stem: &Stem| {
-            stem.letters.iter().map(|&item| judge.book.lettering.symbol(letter(item))).collect()
+            stem.letters.iter().map(|&item| scorer.book.lettering.symbol(letter(item))).collect()
         };
         let mut stems: Vec<Vec<Symbol>> = stems.iter().filter_map(symbols).collect();
         stems.sort_unstable();
         let sweep = if side == Side::Left { Sweep::Simultaneous } else { Sweep::RightToLeft };
-        (!stems.is_empty()).then(|| Rule { stems, sweep, ..judge.book.rule(&draft).0 })
+        (!stems.is_empty()).then(|| Rule { stems, sweep, ..scorer.book.written(&rule).text })
     };
     groups.into_iter().filter_map(rule).collect()
 }
@@ -91,8 +94,9 @@ impl Stem {
                 }
                 Side::Right => input.strip_suffix(&self.letters[..])?.iter().rposition(stops)?,
             };
-            let swap = self.swaps.iter().find(|swap| swap.0 == letter(input[at]))?;
-            Some(trial.gain(Spot { word, at }, &swap.1))
+            let rewrite =
+                self.rewrites.iter().find(|rewrite| rewrite.target == letter(input[at]))?;
+            Some(trial.gain(Spot { word, at }, &rewrite.output))
         };
         trial.slot.inputs.iter().enumerate().filter_map(gain).collect()
     }
@@ -106,19 +110,20 @@ struct Harmonies {
 }
 
 impl Harmonies {
-    fn new(drafts: &[Draft], archiphonemes: &Archiphonemes, judge: &Judge<'_>) -> Self {
+    fn new(rules: &[Hypothesis], archiphonemes: &Archiphonemes, scorer: &Scorer<'_>) -> Self {
         let test = |target: Letter| {
-            let settling = drafts.iter().filter(|draft| draft.targets().has(target));
-            let test = settling.flat_map(|draft| &draft.tests).next()?;
-            (test.place.1 == Reach::Nearest).then_some((target, *test))
+            let settling = rules.iter().filter(|rule| rule.targets().has(target));
+            let test = settling.flat_map(|rule| &rule.tests).next()?;
+            (test.place.reach == Reach::Nearest).then_some((target, *test))
         };
         let mut tests: Vec<(Letter, Test)> =
             archiphonemes.letters().iter().filter_map(test).collect();
         let letters: Set = tests.iter().map(|(target, _)| *target).collect();
         for (_, test) in &mut tests {
-            (test.tier, test.class) = (test.tier | letters, test.tier - letters);
+            test.class = test.tier - letters;
+            test.tier = test.tier | letters;
         }
-        let passes = drafts.iter().map(|draft| draft.pass(judge.book.lettering.size())).collect();
+        let passes = rules.iter().map(|rule| rule.pass(scorer.book)).collect();
         Self { passes, tests }
     }
 
@@ -127,7 +132,8 @@ impl Harmonies {
     fn blame(&self, trial: &Trial<'_>, spot: Spot) -> Option<Stem> {
         let &(target, test) =
             self.tests.iter().find(|(target, _)| *target == trial.target(spot))?;
-        let (input, side) = (&trial.slot.inputs[spot.word], test.place.0);
+        let input = &trial.slot.inputs[spot.word];
+        let side = test.place.side;
         let mut inwards = if side == Side::Left {
             input[..spot.at].to_vec()
         } else {
@@ -140,19 +146,21 @@ impl Harmonies {
             inwards.reverse();
         }
         let helps = |&other: &Letter| {
-            self.outcome(other, target, side).is_some_and(|swap| trial.gain(spot, &swap.1) > 0.0)
+            self.outcome(other, target, side)
+                .is_some_and(|rewrite| trial.gain(spot, &rewrite.output) > 0.0)
         };
         let model = test.class.iter().find(helps)?;
         let alike = self.tests.iter().filter(|(_, other)| other.place == test.place);
-        let swaps = alike.filter_map(|&(other, _)| self.outcome(model, other, side)).collect();
-        Some(Stem { letters: inwards, side, tier: test.tier, swaps })
+        let rewrites = alike.filter_map(|&(other, _)| self.outcome(model, other, side)).collect();
+        Some(Stem { letters: inwards, side, tier: test.tier, rewrites })
     }
 
     /// What the rules make of an abstract letter with only a trigger beside it.
-    fn outcome(&self, trigger: Letter, target: Letter, side: Side) -> Option<Swap> {
-        let (mut word, at) = (vec![spelt(trigger); 2], usize::from(side == Side::Left));
+    fn outcome(&self, trigger: Letter, target: Letter, side: Side) -> Option<Rewrite> {
+        let mut word = vec![spelt(trigger); 2];
+        let at = usize::from(side == Side::Left);
         word[at] = spelt(target);
         self.passes.iter().for_each(|pass| _ = pass.apply(&mut word, &mut Scratch::default()));
-        (word.len() == 2 && word[at] != spelt(target)).then(|| (target, word[at..=at].into()))
+        (word.len() == 2 && word[at] != spelt(target)).then(|| Rewrite::new(target, &word[at..=at]))
     }
 }

@@ -3,16 +3,13 @@
 //! One reading of the sites gives the effect of every change of one letter's role. Roles are
 //! climbed from a few starts, and the result is then rounded to classes with short names.
 
-use super::draft::Test;
-use super::judge::Judge;
+use super::hypothesis::Test;
+use super::scored::Scored;
+use super::scorer::Scorer;
 use super::set::{EDGE, Gains, LETTERS, Letter, Set};
-use super::sites::{Layout, Site};
+use super::sites::{Environments, Site};
+use super::tuning::{LEAST_TIER_GAIN, STRONG_SHARE, TIER_ROUNDINGS, TIER_STEPS};
 use crate::machine::rules::{Place, Reach};
-
-/// The most steps of one climb.
-const STEPS: usize = 24;
-/// How many times a result is rounded, while that helps.
-const ROUNDINGS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -24,101 +21,116 @@ enum Role {
 const ROLES: [Role; 3] = [Role::Passed, Role::Blocks, Role::Triggers];
 
 /// The gain of a test, and for each role what giving it to one letter would add.
-struct Outlook {
+struct Gradient {
     gain: f32,
     changes: [Gains; 3],
 }
 
-impl Outlook {
+impl Gradient {
     fn change(&self, letter: Letter, role: Role) -> f32 {
         self.changes[role as usize][usize::from(letter)]
     }
 }
 
 /// For each site, the different letters on one side of it in the order in which a test meets them.
-pub struct Trails<'a> {
-    judge: &'a Judge<'a>,
+pub struct Projections<'a> {
+    scorer: &'a Scorer<'a>,
     place: Place,
-    /// Each trail ends with [`EDGE`].
+    /// Each projection ends with [`EDGE`].
     letters: Vec<Letter>,
-    /// Where each trail starts, and the gain of its site.
-    sites: Vec<(u32, f32)>,
+    sites: Vec<Projection>,
 }
 
-impl<'a> Trails<'a> {
-    pub fn new(judge: &'a Judge<'a>, layout: &Layout<'_>, sites: &[Site], place: Place) -> Self {
-        let mut trails = Self { judge, place, letters: Vec::new(), sites: Vec::new() };
-        let (mut side, mut last_seen) = (Vec::new(), [usize::MAX; LETTERS]);
+struct Projection {
+    /// Where its letters start.
+    start: u32,
+    /// The gain of its site.
+    gain: f32,
+}
+
+impl<'a> Projections<'a> {
+    pub fn new(
+        scorer: &'a Scorer<'a>,
+        environments: &Environments<'_>,
+        sites: &[Site],
+        place: Place,
+    ) -> Self {
+        let mut projections = Self { scorer, place, letters: Vec::new(), sites: Vec::new() };
+        let mut side = Vec::new();
+        let mut last_seen = [usize::MAX; LETTERS];
         for (index, site) in sites.iter().enumerate() {
-            trails.sites.push((trails.letters.len() as u32, site.gain));
+            projections
+                .sites
+                .push(Projection { start: projections.letters.len() as u32, gain: site.gain });
             side.clear();
-            side.extend(layout.outwards(site, place.0));
-            if place.1 == Reach::Farthest {
+            side.extend(environments.outwards(site, place.side));
+            if place.reach == Reach::Farthest {
                 side.reverse();
             }
             let is_new = |&found: &Letter| {
                 std::mem::replace(&mut last_seen[usize::from(found)], index) != index
             };
-            trails.letters.extend(side.iter().copied().filter(is_new));
-            trails.letters.push(EDGE);
+            projections.letters.extend(side.iter().copied().filter(is_new));
+            projections.letters.push(EDGE);
         }
-        judge.spend(2 * trails.letters.len());
-        trails
+        scorer.spend(2 * projections.letters.len());
+        projections
     }
 
     /// The letter that each site finds on a tier.
     pub fn found(&self, tier: Set) -> impl Iterator<Item = Letter> {
         let mut stops = [false; LETTERS];
         tier.with(EDGE).iter().for_each(|letter| stops[usize::from(letter)] = true);
-        self.judge.spend(2 * self.sites.len());
-        self.sites.iter().map(move |&(start, _)| {
-            let mut trail = self.letters[start as usize..].iter().copied();
-            trail.find(|&letter| stops[usize::from(letter)]).unwrap_or(EDGE)
+        self.scorer.spend(2 * self.sites.len());
+        self.sites.iter().map(move |&Projection { start, .. }| {
+            let mut projection = self.letters[start as usize..].iter().copied();
+            projection.find(|&letter| stops[usize::from(letter)]).unwrap_or(EDGE)
         })
     }
 
     fn tally(&self, tier: Set) -> Gains {
         let mut gains = [0.0; LETTERS];
-        for (found, (_, gain)) in self.found(tier).zip(&self.sites) {
+        for (found, Projection { gain, .. }) in self.found(tier).zip(&self.sites) {
             gains[usize::from(found)] += gain;
         }
         gains
     }
 
-    /// The best class on a given tier, with the gain of that test less its cost.
-    fn on_tier(&self, tier: Set) -> (Test, f32) {
+    /// The best test on a given tier.
+    fn on_tier(&self, tier: Set) -> Scored<Test> {
         let gains = self.tally(tier);
-        let class = self.judge.book.choose(&gains).set & tier.with(EDGE);
+        let class = self.scorer.book.choose(&gains).set & tier.with(EDGE);
         let test = Test { place: self.place, class, tier };
-        (test, class.total(&gains) - self.judge.book.test_bits(&test))
+        Scored { value: test, worth: class.total(&gains) - self.scorer.book.test_bits(&test) }
     }
 
-    fn valued(&self, test: Test) -> (Test, f32) {
-        (test, test.class.total(&self.tally(test.tier)) - self.judge.book.test_bits(&test))
+    fn scored(&self, test: Test) -> Scored<Test> {
+        let gain = test.class.total(&self.tally(test.tier));
+        Scored { value: test, worth: gain - self.scorer.book.test_bits(&test) }
     }
 
     /// The best test that is reached from no tier, from `own`, and from the likeliest broad tiers.
-    pub fn search(&self, own: Set) -> (Test, f32) {
-        let book = self.judge.book;
+    pub fn search(&self, own: Set) -> Scored<Test> {
+        let book = self.scorer.book;
         let start = |tier: Set| {
             let gains = self.tally(tier);
             let class = tier.with(EDGE).filter(|letter| gains[usize::from(letter)] > 0.0);
-            (Test { place: self.place, class, tier }, class.total(&gains))
+            Scored { value: Test { place: self.place, class, tier }, worth: class.total(&gains) }
         };
         let broad = book.broad_classes().chain([own]).map(start);
-        let mut starts = vec![start(Set::EMPTY).0];
-        starts.extend(broad.max_by(|one, other| one.1.total_cmp(&other.1)).map(|best| best.0));
-        starts.extend((self.place.1 == Reach::Nearest).then(|| start(book.all).0));
-        let results = starts.into_iter().map(|test| self.improve(test));
-        results.reduce(better).expect("a start")
+        let mut starts = vec![start(Set::EMPTY)];
+        starts.extend(broad.max_by(|one, other| one.worth.total_cmp(&other.worth)));
+        starts.extend((self.place.reach == Reach::Nearest).then(|| start(book.all)));
+        let results = starts.into_iter().map(|start| self.improve(start.value));
+        results.reduce(Scored::or_better).expect("a start")
     }
 
-    /// The best test near `test`, with its gain less its cost.
-    pub fn improve(&self, test: Test) -> (Test, f32) {
-        let mut best = better(self.valued(test), self.valued(self.climb(test)));
-        for _ in 0..ROUNDINGS {
-            let rounded = self.rounded(best.0);
-            if rounded.1 <= best.1 {
+    /// The best test near `test`.
+    pub fn improve(&self, test: Test) -> Scored<Test> {
+        let mut best = self.scored(test).or_better(self.scored(self.climb(test)));
+        for _ in 0..TIER_ROUNDINGS {
+            let rounded = self.rounded(best.value);
+            if rounded.worth <= best.worth {
                 break;
             }
             best = rounded;
@@ -128,47 +140,49 @@ impl<'a> Trails<'a> {
 
     /// Changes roles while that gains more than it costs to list a departure from the first tier.
     fn climb(&self, start: Test) -> Test {
-        let book = self.judge.book;
+        let book = self.scorer.book;
         let price = |letter, role| {
             let departs = letter != EDGE && start.tier.has(letter) == (role == Role::Passed);
             if departs { book.letter_bits } else { 0.0 }
         };
-        let value = |test: &Test, outlook: &Outlook| {
+        let value = |test: &Test, gradient: &Gradient| {
             let departures = (test.tier - start.tier) | (start.tier - test.tier);
-            outlook.gain - book.letter_bits * departures.len() as f32
+            gradient.gain - book.letter_bits * departures.len() as f32
         };
-        let (mut test, mut outlook) = (start, self.outlook(&start));
-        for _ in 0..STEPS {
-            let best_move = |letter| {
+        let mut test = start;
+        let mut gradient = self.gradient(&start);
+        for _ in 0..TIER_STEPS {
+            let mut moves = Vec::new();
+            for letter in book.all.with(EDGE).iter() {
                 let now = price(letter, role_of(&test, letter));
-                let worth =
-                    |role| (outlook.change(letter, role) - price(letter, role) + now, letter, role);
-                let roles = ROLES[usize::from(letter == EDGE)..].iter().copied();
-                roles.map(worth).max_by(|one, other| one.0.total_cmp(&other.0))
-            };
-            let mut moves: Vec<_> = book.all.with(EDGE).iter().filter_map(best_move).collect();
-            moves.retain(|&(worth, ..)| worth > 0.01);
-            moves.sort_by(|one, other| other.0.total_cmp(&one.0));
-            let Some(&(surest, ..)) = moves.first() else { break };
+                let options = ROLES[usize::from(letter == EDGE)..].iter().map(|&role| {
+                    let worth = gradient.change(letter, role) - price(letter, role) + now;
+                    Scored { value: (letter, role), worth }
+                });
+                moves.extend(options.max_by(|one, other| one.worth.total_cmp(&other.worth)));
+            }
+            moves.retain(|step| step.worth > LEAST_TIER_GAIN);
+            moves.sort_by(|one, other| other.worth.total_cmp(&one.worth));
+            let Some(surest) = moves.first() else { break };
             // Moves seldom interfere, so the strong ones are first tried together.
-            let strong = moves.iter().take_while(|&&(worth, ..)| 4.0 * worth >= surest).count();
-            let promised = value(&test, &outlook) + surest;
-            let after = |count: usize| {
-                let next =
-                    moves[..count].iter().fold(test, |test, step| recast(test, step.1, step.2));
-                (next, self.outlook(&next))
-            };
-            let together = after(strong);
-            let kept = strong == 1 || value(&together.0, &together.1) >= promised;
-            (test, outlook) = if kept { together } else { after(1) };
+            let strong = moves.partition_point(|step| step.worth >= STRONG_SHARE * surest.worth);
+            let promised = value(&test, &gradient) + surest.worth;
+            let before = test;
+            test = moves[..strong].iter().map(|step| step.value).fold(before, recast);
+            gradient = self.gradient(&test);
+            if strong > 1 && value(&test, &gradient) < promised {
+                test = recast(before, surest.value);
+                gradient = self.gradient(&test);
+            }
         }
         test
     }
 
     /// The best of the tests with short names that do about what `test` does.
-    fn rounded(&self, test: Test) -> (Test, f32) {
-        let (book, outlook) = (self.judge.book, self.outlook(&test));
-        let changes = |letter| ROLES.map(|role| outlook.change(letter, role));
+    fn rounded(&self, test: Test) -> Scored<Test> {
+        let book = self.scorer.book;
+        let gradient = self.gradient(&test);
+        let changes = |letter| ROLES.map(|role| gradient.change(letter, role));
         let tier = book.choose(&book.all.gains(|letter| {
             let [passed, blocks, triggers] = changes(letter);
             blocks.max(triggers) - passed
@@ -182,42 +196,37 @@ impl<'a> Trails<'a> {
             blocks - passed
         }));
         let stops = (class.set | blockers.set).without(EDGE);
-        let blocked = self.valued(Test { place: self.place, class: class.set, tier: stops });
-        better(better(self.on_tier(test.tier), blocked), self.on_tier(tier.set))
+        let blocked = self.scored(Test { place: self.place, class: class.set, tier: stops });
+        self.on_tier(test.tier).or_better(blocked).or_better(self.on_tier(tier.set))
     }
 
-    fn outlook(&self, test: &Test) -> Outlook {
+    fn gradient(&self, test: &Test) -> Gradient {
         let mut roles = [Role::Passed; LETTERS];
         for letter in test.tier.with(EDGE).iter() {
             roles[usize::from(letter)] = role_of(test, letter);
         }
-        let mut outlook = Outlook { gain: 0.0, changes: [[0.0; LETTERS]; 3] };
-        for &(start, gain) in &self.sites {
-            let trail = &self.letters[start as usize..];
+        let mut gradient = Gradient { gain: 0.0, changes: [[0.0; LETTERS]; 3] };
+        for &Projection { start, gain } in &self.sites {
+            let projection = &self.letters[start as usize..];
             let stop = |from: usize| {
                 let stops = |&letter: &Letter| roles[usize::from(letter)] != Role::Passed;
-                let at = from + trail[from..].iter().position(stops).expect("an edge");
-                (at, roles[usize::from(trail[at])] == Role::Triggers)
+                let at = from + projection[from..].iter().position(stops).expect("an edge");
+                (at, roles[usize::from(projection[at])] == Role::Triggers)
             };
             let (at, holds) = stop(0);
             let (upsetting, change) =
                 if holds { (Role::Blocks, -gain) } else { (Role::Triggers, gain) };
-            for &letter in &trail[..=at] {
-                outlook.changes[upsetting as usize][usize::from(letter)] += change;
+            for &letter in &projection[..=at] {
+                gradient.changes[upsetting as usize][usize::from(letter)] += change;
             }
-            if trail[at] != EDGE && stop(at + 1).1 != holds {
-                outlook.changes[Role::Passed as usize][usize::from(trail[at])] += change;
+            if projection[at] != EDGE && stop(at + 1).1 != holds {
+                gradient.changes[Role::Passed as usize][usize::from(projection[at])] += change;
             }
-            outlook.gain += if holds { gain } else { 0.0 };
+            gradient.gain += if holds { gain } else { 0.0 };
         }
-        self.judge.spend(2 * self.letters.len());
-        outlook
+        self.scorer.spend(2 * self.letters.len());
+        gradient
     }
-}
-
-/// The one that is worth more, or else the first.
-pub fn better<T>(one: (T, f32), other: (T, f32)) -> (T, f32) {
-    if other.1 > one.1 + 0.001 { other } else { one }
 }
 
 fn role_of(test: &Test, letter: Letter) -> Role {
@@ -228,7 +237,7 @@ fn role_of(test: &Test, letter: Letter) -> Role {
     }
 }
 
-fn recast(Test { place, class, tier }: Test, letter: Letter, role: Role) -> Test {
+fn recast(Test { place, class, tier }: Test, (letter, role): (Letter, Role)) -> Test {
     let class = if role == Role::Triggers { class.with(letter) } else { class.without(letter) };
     let tier = if role == Role::Passed { tier.without(letter) } else { tier.with(letter) };
     Test { place, class, tier: tier.without(EDGE) }

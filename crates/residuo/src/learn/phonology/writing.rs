@@ -1,39 +1,30 @@
-//! The shortest way to write a draft as a rule. Its length in bits is what the search charges.
+//! The shortest way to write a rule as a rule. Its length in bits is what the search charges.
 
 use super::codebook::{Choice, Codebook, DECISIVE};
-use super::draft::{Agreement, Branch, Draft, Swap, Test, shifted};
-use super::sample::letter;
-use super::set::{EDGE, GAP, Letter, OTHER, Set};
+use super::hypothesis::{Agreement, Branch, Hypothesis, Rewrite, Test, shifted};
+use super::set::{EDGE, GAP, Letter, OTHER, Set, letter};
+use super::tuning::{
+    CHOICE_BITS, CONDITION_BITS, FARTHEST_BITS, IDENTITY_BITS, IDLE_BITS, MIXTURE_BITS,
+    NEAREST_BITS, RULE_BITS, SHIFT_BITS, STEP_BITS,
+};
 use crate::machine::rules::{
     Case, Change, Class, Condition, Effect, Place, Reach, Rule, Sweep, Tier, agreement_values,
 };
 use crate::segments::Spec;
 
-/// The cost of having one more rule.
-const RULE_BITS: f32 = 6.0;
-/// The cost of having one more condition, before its place. It keeps one stray pair from paying for one.
-const CONDITION_BITS: f32 = 9.0;
-/// The cost of saying that a change is by features. It keeps a change of one letter as it is.
-const SHIFT_BITS: f32 = 3.0;
-/// The cost of listing changes of vowels and of consonants together, which is seldom one process.
-const MIXTURE_BITS: f32 = 20.0;
-/// The cost of saying that a target copies or matches its trigger.
-const IDENTITY_BITS: f32 = 8.0;
-/// The cost of a choice between a few alternatives.
-const CHOICE_BITS: f32 = 1.0;
-/// What a class of targets loses for each member that the change cannot apply to.
-const IDLE_BITS: f32 = 0.5;
-
 /// Something written, with its cost.
-type Priced<T> = (T, f32);
+pub struct Priced<T> {
+    pub text: T,
+    pub bits: f32,
+}
 
 /// The cost of a condition at this place, before its classes.
 pub fn place_bits(place: Place) -> f32 {
     CONDITION_BITS
-        + match place.1 {
-            Reach::Step(steps) => 3.0 * f32::from(steps),
-            Reach::Nearest => 6.0,
-            Reach::Farthest => 10.0,
+        + match place.reach {
+            Reach::Step(steps) => STEP_BITS * f32::from(steps),
+            Reach::Nearest => NEAREST_BITS,
+            Reach::Farthest => FARTHEST_BITS,
         }
 }
 
@@ -52,8 +43,8 @@ impl Naming {
 }
 
 impl Codebook<'_> {
-    pub fn bits(&self, draft: &Draft) -> f32 {
-        self.rule(draft).1
+    pub fn bits(&self, rule: &Hypothesis) -> f32 {
+        self.written(rule).bits
     }
 
     pub fn test_bits(&self, test: &Test) -> f32 {
@@ -61,10 +52,10 @@ impl Codebook<'_> {
     }
 
     /// The part of a branching rule's cost that depends on its tier and triggers.
-    pub fn trigger_bits(&self, draft: &Draft) -> f32 {
-        let test = &draft.tests[0];
-        if draft.agreement.is_some() {
-            return place_bits(test.place) + self.naming(test, draft.triggers()).bits();
+    pub fn trigger_bits(&self, rule: &Hypothesis) -> f32 {
+        let test = &rule.tests[0];
+        if rule.agreement.is_some() {
+            return place_bits(test.place) + self.naming(test, rule.triggers()).bits();
         }
         let mut unclaimed = test.stops(self.all);
         let mut claim = |branch: &Branch| {
@@ -74,63 +65,55 @@ impl Codebook<'_> {
         };
         let tier_bits =
             if test.place.is_local() { 0.0 } else { self.name(test.tier, self.all).bits };
-        place_bits(test.place) + tier_bits + draft.branches.iter().map(&mut claim).sum::<f32>()
+        place_bits(test.place) + tier_bits + rule.branches.iter().map(&mut claim).sum::<f32>()
     }
 
-    pub fn swap_bits(&self, swaps: &[Swap]) -> f32 {
-        self.changes(swaps).1
+    pub fn rewrite_bits(&self, rewrites: &[Rewrite]) -> f32 {
+        self.changes(rewrites).bits
     }
 
-    /// The cost of listing one swap.
-    pub fn listing_bits(&self, (_, output): &Swap) -> f32 {
-        self.letter_bits * (1 + output.len()) as f32
+    /// The cost of listing one rewrite.
+    pub fn listing_bits(&self, rewrite: &Rewrite) -> f32 {
+        self.letter_bits * (1 + rewrite.output.len()) as f32
     }
 
     /// The rule, with no support or example yet.
-    pub fn rule(&self, draft: &Draft) -> Priced<Rule> {
-        let ordinary = &draft.tests[usize::from(draft.is_branching())..];
+    pub fn written(&self, rule: &Hypothesis) -> Priced<Rule> {
+        let ordinary = &rule.tests[usize::from(rule.is_branching())..];
         let mut conditions: Vec<Condition> =
             ordinary.iter().map(|test| self.condition(test, self.all)).collect();
-        let (effect, mut bits) = match (&draft.agreement, draft.branches.as_slice()) {
+        let Priced { text: effect, mut bits } = match (&rule.agreement, rule.branches.as_slice()) {
             (_, [only]) => {
-                let (changes, bits) = self.changes(&only.swaps);
-                (Effect::Changes(changes), bits)
+                let Priced { text, bits } = self.changes(&only.rewrites);
+                Priced { text: Effect::Changes(text), bits }
             }
             (Some(Agreement::Features { features, opposite }), _) => {
-                let mut trigger = self.condition(&draft.tests[0], draft.triggers());
+                let mut trigger = self.condition(&rule.tests[0], rule.triggers());
                 if !trigger.place.is_local() && trigger.tier.is_none() {
                     let tier = std::mem::replace(&mut trigger.class, Class::anything());
                     trigger.tier = Some(Tier::Of(Class { edge: false, ..tier }));
                 }
                 conditions.insert(0, trigger);
-                self.agreement(features.clone(), *opposite, draft.targets())
+                self.agreement(features.clone(), *opposite, rule.targets())
             }
             _ => {
-                let Test { place, tier, .. } = draft.tests[0];
+                let Test { place, tier, .. } = rule.tests[0];
                 let tier =
                     (!place.is_local()).then(|| Tier::Of(self.write(self.name(tier, self.all))));
                 conditions.insert(0, Condition { place, class: Class::anything(), tier });
-                if draft.is_by_identity() {
-                    self.identity(draft)
+                if rule.is_by_identity() {
+                    self.identity(rule)
                 } else {
-                    self.cases(&draft.branches, &draft.tests[0])
+                    self.cases(&rule.branches, &rule.tests[0])
                 }
             }
         };
         bits += RULE_BITS + ordinary.iter().map(|test| self.test_bits(test)).sum::<f32>();
-        bits += if draft.is_branching() { self.trigger_bits(draft) } else { 0.0 };
-        bits += if draft.sweep == Sweep::Simultaneous { 0.0 } else { CHOICE_BITS };
-        (
-            Rule {
-                effect,
-                conditions,
-                sweep: draft.sweep,
-                stems: Vec::new(),
-                support: 0,
-                example: None,
-            },
-            bits,
-        )
+        bits += if rule.is_branching() { self.trigger_bits(rule) } else { 0.0 };
+        bits += if rule.sweep == Sweep::Simultaneous { 0.0 } else { CHOICE_BITS };
+        let sweep = rule.sweep;
+        let text = Rule { effect, conditions, sweep, stems: Vec::new(), support: 0, example: None };
+        Priced { text, bits }
     }
 
     /// Names a test's classes. Only the letters of `triggers` can meet it, whatever its class.
@@ -172,38 +155,35 @@ impl Codebook<'_> {
     /// The cases, priced without their triggers. Each names its own triggers in full, so that a
     /// reader need not subtract the earlier ones.
     fn cases(&self, branches: &[Branch], test: &Test) -> Priced<Effect> {
-        let (mut cases, mut bits) = (Vec::new(), 0.0);
+        let mut cases = Vec::new();
+        let mut bits = 0.0;
         for branch in branches {
-            let triggers = branch.triggers & test.class;
-            let (changes, change_bits) = self.changes(&branch.swaps);
-            let named = self.name(triggers, test.stops(self.all));
-            cases.push(Case {
-                triggers: self.write_natural_or(named, triggers, test.place),
-                changes,
-            });
-            bits += change_bits;
+            let members = branch.triggers & test.class;
+            let named = self.name(members, test.stops(self.all));
+            let triggers = self.write_natural_or(named, members, test.place);
+            let changes = self.changes(&branch.rewrites);
+            cases.push(Case { triggers, changes: changes.text });
+            bits += changes.bits;
         }
-        (Effect::Cases(cases), bits)
+        Priced { text: Effect::Cases(cases), bits }
     }
 
     /// A case for each trigger that is copied or matched. They are priced as the one statement
     /// that they are.
-    fn identity(&self, draft: &Draft) -> Priced<Effect> {
+    fn identity(&self, rule: &Hypothesis) -> Priced<Effect> {
         let applies = |branch: &&Branch| {
-            !branch.swaps.is_empty() && !(branch.triggers & draft.tests[0].class).is_empty()
+            !branch.rewrites.is_empty() && branch.triggers.meets(rule.tests[0].class)
         };
         let case = |branch: &Branch| Case {
             triggers: self.write(Choice::listing(branch.triggers)),
-            changes: self.list(&branch.swaps).0,
+            changes: self.list(&branch.rewrites).text,
         };
-        let targets = match draft.agreement {
-            Some(Agreement::Copy) => self.name(draft.targets(), self.all).bits,
+        let targets = match rule.agreement {
+            Some(Agreement::Copy) => self.name(rule.targets(), self.all).bits,
             _ => 0.0,
         };
-        (
-            Effect::Cases(draft.branches.iter().filter(applies).map(case).collect()),
-            IDENTITY_BITS + targets,
-        )
+        let cases = rule.branches.iter().filter(applies).map(case).collect();
+        Priced { text: Effect::Cases(cases), bits: IDENTITY_BITS + targets }
     }
 
     fn agreement(&self, features: Vec<usize>, opposite: bool, targets: Set) -> Priced<Effect> {
@@ -211,7 +191,7 @@ impl Codebook<'_> {
             if targets.has(target) { DECISIVE } else { -DECISIVE }
         });
         let bits = SHIFT_BITS + self.spec_bits * features.len() as f32 + class.bits;
-        (Effect::Agree { targets: self.write(class), features, opposite }, bits)
+        Priced { text: Effect::Agree { targets: self.write(class), features, opposite }, bits }
     }
 
     /// The best class of targets for a change to any of these lists of values, given the gain of
@@ -230,12 +210,12 @@ impl Codebook<'_> {
         }))
     }
 
-    /// The different ways in which these swaps change features.
-    pub fn shifts<'s>(&self, swaps: impl IntoIterator<Item = &'s Swap>) -> Vec<Vec<Spec>> {
+    /// The different ways in which these rewrites change features.
+    pub fn shifts<'s>(&self, rewrites: impl IntoIterator<Item = &'s Rewrite>) -> Vec<Vec<Spec>> {
         let mut shifts = Vec::new();
-        for (target, output) in swaps {
-            if let &[result] = output.as_slice()
-                && let Some(values) = self.difference(*target, letter(result))
+        for rewrite in rewrites {
+            if let Some(result) = rewrite.result()
+                && let Some(values) = self.difference(rewrite.target, result)
                 && !shifts.contains(&values)
             {
                 shifts.push(values);
@@ -244,37 +224,38 @@ impl Codebook<'_> {
         shifts
     }
 
-    fn changes(&self, swaps: &[Swap]) -> Priced<Vec<Change>> {
-        let (deletions, others): (Vec<Swap>, Vec<Swap>) =
-            swaps.iter().cloned().partition(|swap| swap.1.is_empty());
+    fn changes(&self, rewrites: &[Rewrite]) -> Priced<Vec<Change>> {
+        let (deletions, others): (Vec<Rewrite>, Vec<Rewrite>) =
+            rewrites.iter().cloned().partition(|rewrite| rewrite.output.is_empty());
         let by_features = self.shifts(&others).into_iter().filter_map(|to| self.shift(&others, to));
-        let (mut changes, mut bits) = by_features
-            .fold(self.list(&others), |best, next| if next.1 < best.1 { next } else { best });
-        let targets: Set = swaps.iter().map(|swap| swap.0).collect();
-        let straddles = !(targets & self.group).is_empty() && !(targets - self.group).is_empty();
-        bits += if straddles && changes.len() + deletions.len().min(1) > 1 {
-            MIXTURE_BITS
-        } else {
-            0.0
-        };
-        if !deletions.is_empty() {
-            let class = self.name(deletions.iter().map(|swap| swap.0).collect(), self.all);
-            changes.insert(0, Change::Delete(self.write(class)));
-            bits += class.bits + CHOICE_BITS;
+        let cheaper =
+            |best: Priced<_>, next: Priced<_>| if next.bits < best.bits { next } else { best };
+        let mut changes = by_features.fold(self.list(&others), cheaper);
+        let targets: Set = rewrites.iter().map(|rewrite| rewrite.target).collect();
+        let straddles = targets.meets(self.vowels) && !(targets - self.vowels).is_empty();
+        if straddles && changes.text.len() + deletions.len().min(1) > 1 {
+            changes.bits += MIXTURE_BITS;
         }
-        (changes, bits)
+        if !deletions.is_empty() {
+            let class =
+                self.name(deletions.iter().map(|rewrite| rewrite.target).collect(), self.all);
+            changes.text.insert(0, Change::Delete(self.write(class)));
+            changes.bits += class.bits + CHOICE_BITS;
+        }
+        changes
     }
 
-    /// The swaps as a change to `values`, after a list of those that it does not explain.
-    fn shift(&self, swaps: &[Swap], values: Vec<Spec>) -> Option<Priced<Vec<Change>>> {
+    /// The rewrites as a change to `values`, after a list of those that it does not explain.
+    fn shift(&self, rewrites: &[Rewrite], values: Vec<Spec>) -> Option<Priced<Vec<Change>>> {
         let possible = shifted(self.all, &self.counterparts(&values)[..]);
-        let (regular, irregular): (Vec<Swap>, Vec<Swap>) =
-            swaps.iter().cloned().partition(|swap| possible.contains(swap));
+        let (regular, irregular): (Vec<Rewrite>, Vec<Rewrite>) =
+            rewrites.iter().cloned().partition(|rewrite| possible.contains(rewrite));
         if regular.len() < 2 {
             return None;
         }
         let class = self.targets(std::slice::from_ref(&values), |target| {
-            let has = |swaps: &[Swap]| swaps.iter().any(|swap| swap.0 == target);
+            let has =
+                |rewrites: &[Rewrite]| rewrites.iter().any(|rewrite| rewrite.target == target);
             if has(&irregular) {
                 0.0
             } else if has(&regular) {
@@ -283,14 +264,14 @@ impl Codebook<'_> {
                 -DECISIVE
             }
         });
-        let (mut changes, bits) = self.list(&irregular);
+        let Priced { mut text, bits } = self.list(&irregular);
         let bits = bits + SHIFT_BITS + self.spec_bits * values.len() as f32 + class.bits;
-        changes.push(Change::Shift(self.write(class), values));
-        Some((changes, bits))
+        text.push(Change::Shift(self.write(class), values));
+        Some(Priced { text, bits })
     }
 
-    fn list(&self, swaps: &[Swap]) -> Priced<Vec<Change>> {
-        let change = |(target, output): &Swap| {
+    fn list(&self, rewrites: &[Rewrite]) -> Priced<Vec<Change>> {
+        let change = |Rewrite { target, output }: &Rewrite| {
             let symbols = output.iter().map(|&item| self.lettering.symbol(letter(item)));
             let output = symbols.collect::<Option<_>>()?;
             match *target {
@@ -299,7 +280,7 @@ impl Codebook<'_> {
                 target => Some(Change::Replace(self.lettering.symbol(target)?, output)),
             }
         };
-        let bits = swaps.iter().map(|swap| self.listing_bits(swap)).sum();
-        (swaps.iter().filter_map(change).collect(), bits)
+        let bits = rewrites.iter().map(|rewrite| self.listing_bits(rewrite)).sum();
+        Priced { text: rewrites.iter().filter_map(change).collect(), bits }
     }
 }

@@ -48,7 +48,8 @@ impl Rule {
         let has = |place| self.conditions.iter().any(|condition| condition.place == place);
         let mut skipped = Vec::new();
         for side in [Side::Left, Side::Right] {
-            let places = (1..=super::MAX_STEP).rev().map(|steps| Place(side, Reach::Step(steps)));
+            let places =
+                (1..=super::MAX_STEP).rev().map(|steps| Place { side, reach: Reach::Step(steps) });
             let inside = places.skip_while(|&place| !has(place)).filter(|&place| !has(place));
             skipped.extend(inside.map(|place| Condition {
                 place,

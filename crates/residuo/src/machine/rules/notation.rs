@@ -102,7 +102,7 @@ impl Notation<'_> {
         let distant: Vec<&Condition> =
             rule.conditions.iter().filter(|condition| !condition.place.is_local()).collect();
         let remark = |condition: &&Condition| {
-            let Place(side, reach) = condition.place;
+            let Place { side, reach } = condition.place;
             let (end, side) =
                 if side == Side::Left { ("first", "left") } else { ("last", "right") };
             let remark = match (&condition.tier, reach) {
@@ -142,14 +142,14 @@ impl Notation<'_> {
             places.zip([trigger].into_iter().chain(classes)).collect();
         let stem_side = if rule.sweep == Sweep::RightToLeft { Side::Right } else { Side::Left };
         for (place, class) in parts.iter_mut().filter(|_| !rule.stems.is_empty()) {
-            if place.0 == stem_side && class == "#" {
+            if place.side == stem_side && class == "#" {
                 "stem".clone_into(class);
             }
         }
         for Condition { place, .. } in rule.skipped_places() {
             let may_be_past_edge = rule.conditions.iter().all(|other| {
                 let beyond =
-                    other.place.is_local() && other.place.0 == place.0 && other.place > place;
+                    other.place.is_local() && other.place.side == place.side && other.place > place;
                 !beyond || other.class.edge
             });
             parts.push((place, if may_be_past_edge { "(any)" } else { "any" }.to_owned()));
@@ -158,7 +158,7 @@ impl Notation<'_> {
         // Each frame is a left and a right side, read outwards. A side that is taken, by local
         // conditions or a distant one, sends a further condition to the next frame.
         let mut frames: Vec<[Vec<String>; 2]> = Vec::new();
-        for (Place(side, reach), class) in parts {
+        for (Place { side, reach }, class) in parts {
             let taken = if let Reach::Step(steps) = reach { usize::from(steps) - 1 } else { 0 };
             let free = frames.iter().position(|frame| frame[side as usize].len() == taken);
             let frame = free.unwrap_or_else(|| {

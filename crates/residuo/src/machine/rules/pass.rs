@@ -56,14 +56,14 @@ impl Probe {
     #[inline]
     fn look(&self, before: &[Symbol], after: &[Symbol], mark: &mut Mark) -> Verdict {
         let on_tier = |symbol: &Symbol| self.judge(*symbol) != Verdict::Skip;
-        match self.place {
-            Place(Side::Left, Reach::Step(steps)) => {
+        match (self.place.side, self.place.reach) {
+            (Side::Left, Reach::Step(steps)) => {
                 mark.found = before.iter().rev().nth(usize::from(steps) - 1).copied();
             }
-            Place(Side::Right, Reach::Step(steps)) => {
+            (Side::Right, Reach::Step(steps)) => {
                 mark.found = after.get(usize::from(steps) - 1).copied();
             }
-            Place(Side::Left, reach) => {
+            (Side::Left, reach) => {
                 let mut unread = before[mark.length.unwrap_or(0)..].iter().copied();
                 mark.length = Some(before.len());
                 mark.found = match reach {
@@ -71,7 +71,7 @@ impl Probe {
                     _ => mark.found.or_else(|| unread.find(on_tier)),
                 };
             }
-            Place(Side::Right, reach) => {
+            (Side::Right, reach) => {
                 if mark.length.is_none_or(|length| length > after.len()) {
                     let at = match reach {
                         Reach::Nearest => after.iter().position(on_tier),
@@ -157,7 +157,7 @@ impl Pass {
     /// The pass that treats words read from the right as the present one's rule does.
     pub(super) fn mirrored(mut self) -> Self {
         self.direction = Direction::RightToLeft;
-        self.probes.iter_mut().for_each(|probe| probe.place.0 = probe.place.0.opposite());
+        self.probes.iter_mut().for_each(|probe| probe.place.side = probe.place.side.opposite());
         self.outputs.iter_mut().flatten().for_each(|output| output.reverse());
         self
     }

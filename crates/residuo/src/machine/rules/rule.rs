@@ -117,7 +117,19 @@ pub enum Tier {
 
 /// A position relative to a target. Where the word has no such position, its edge is found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Place(pub Side, pub Reach);
+#[serde(into = "(Side, Reach)")]
+pub struct Place {
+    /// Which way to look.
+    pub side: Side,
+    /// How far.
+    pub reach: Reach,
+}
+
+impl From<Place> for (Side, Reach) {
+    fn from(place: Place) -> Self {
+        (place.side, place.reach)
+    }
+}
 
 /// One side of a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -169,7 +181,7 @@ impl Side {
 impl Place {
     /// Whether it counts every symbol, not only those on a tier.
     pub fn is_local(self) -> bool {
-        matches!(self.1, Reach::Step(_))
+        matches!(self.reach, Reach::Step(_))
     }
 }
 
@@ -236,7 +248,7 @@ impl Rule {
 
     /// Says what is wrong with a rule read from a file.
     pub(super) fn check(&self, symbols: usize, features: usize) -> Result<(), &'static str> {
-        let reaches = |condition: &Condition| match condition.place.1 {
+        let reaches = |condition: &Condition| match condition.place.reach {
             Reach::Step(steps) => (1..=MAX_STEP).contains(&steps) && condition.tier.is_none(),
             Reach::Nearest | Reach::Farthest => true,
         };

@@ -13,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::stems::Progress;
-use super::{Output, Pass, Place, Probe, Reach, Side, Verdict};
+use super::{Output, Pass, Probe, Reach, Side, Verdict};
 use crate::symbol::{StateId, Symbol};
 use crate::transducer::{Builder, Direction, Support, Transducer};
 use crate::{Context, Error, Result};
@@ -65,7 +65,7 @@ pub(super) fn of(pass: Pass, symbols: Symbols<'_>, context: &Context) -> Result<
 }
 
 fn on(pass: &Pass, side: Side) -> Vec<&Probe> {
-    pass.probes.iter().filter(|probe| probe.place.0 == side).collect()
+    pass.probes.iter().filter(|probe| probe.place.side == side).collect()
 }
 
 /// A transducer given by what it does in a state.
@@ -123,7 +123,7 @@ struct Memory(SmallVec<[Verdict; 8]>);
 
 impl Memory {
     fn new(probes: &[&Probe]) -> Self {
-        let slots = |probe: &&Probe| match probe.place.1 {
+        let slots = |probe: &&Probe| match probe.place.reach {
             Reach::Step(steps) => vec![probe.at_edge; usize::from(steps)],
             Reach::Nearest => vec![probe.at_edge],
             Reach::Farthest => vec![Verdict::Skip],
@@ -136,7 +136,7 @@ impl Memory {
         for probe in probes {
             let own = slots.split_off_mut(..width(probe)).expect("slots for each probe");
             let verdict = probe.judge(symbol);
-            let settled = probe.place.1 == Reach::Farthest && own[0] != Verdict::Skip;
+            let settled = probe.place.reach == Reach::Farthest && own[0] != Verdict::Skip;
             if verdict != Verdict::Skip && !settled {
                 own.rotate_right(1);
                 own[0] = verdict;
@@ -157,7 +157,7 @@ impl Memory {
 }
 
 fn width(probe: &Probe) -> usize {
-    if let Place(_, Reach::Step(steps)) = probe.place { usize::from(steps) } else { 1 }
+    if let Reach::Step(steps) = probe.place.reach { usize::from(steps) } else { 1 }
 }
 
 /// The part of a pass that needs only what has been read.

@@ -1,28 +1,25 @@
-//! What it costs to correct the output of some rules, and how much work the search has done.
+//! The data cost of some rules, which is that of correcting their output, and the work done so far.
 
 use std::cell::{Cell, RefCell};
 
 use super::codebook::Codebook;
-use super::sample::{Sample, letter};
+use super::sample::PairSample;
+use super::set::letter;
+use super::tuning::{EDIT_BITS, WORD_BITS};
 use crate::align::Myers;
 use crate::symbol::{Symbol, common_prefix};
 
-/// The cost of saying that a word is wrong.
-const WORD_BITS: f32 = 5.0;
-/// The cost of the place and kind of one edit, before its letter.
-const EDIT_BITS: f32 = 4.0;
-
-pub struct Judge<'a> {
+pub struct Scorer<'a> {
     pub book: &'a Codebook<'a>,
-    pub sample: &'a Sample,
-    /// A whole number, so that sums of misfits are exact.
+    pub sample: &'a PairSample,
+    /// A whole number, so that sums of data costs are exact.
     letter_bits: f32,
     work: Cell<u64>,
     myers: RefCell<Myers>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(book: &'a Codebook<'a>, sample: &'a Sample) -> Self {
+impl<'a> Scorer<'a> {
+    pub fn new(book: &'a Codebook<'a>, sample: &'a PairSample) -> Self {
         Self {
             book,
             sample,
@@ -50,9 +47,10 @@ impl<'a> Judge<'a> {
 
     /// The cost of giving `output` for the sample's word at `index`.
     #[inline]
-    pub fn misfit(&self, index: usize, output: &[Symbol]) -> f32 {
+    pub fn data_cost(&self, index: usize, output: &[Symbol]) -> f32 {
         let wanted = &self.sample.wanted[index];
-        let (start, length) = (common_prefix(output, wanted), wanted.len().saturating_sub(1));
+        let length = wanted.len().saturating_sub(1);
+        let start = common_prefix(output, wanted);
         let (output, wanted) = (&output[start..], &wanted[start..]);
         let ends = output.iter().rev().zip(wanted.iter().rev());
         let end = ends.take_while(|(one, other)| one == other).count();

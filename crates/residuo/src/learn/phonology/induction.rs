@@ -4,26 +4,21 @@
 //! pairs, some that they miss join the sample, and the search goes on. So a rare process is found,
 //! and the time for the pairs outside the sample is that of rewriting them a few times.
 
+use std::cmp::Reverse;
+
 use super::archiphonemes::Archiphonemes;
 use super::codebook::Codebook;
-use super::draft::Draft;
-use super::judge::Judge;
-use super::sample::Sample;
-use super::search::{cheapest, priced, resume, search};
+use super::hypothesis::Hypothesis;
+use super::rule_list::RuleList;
+use super::sample::PairSample;
+use super::scorer::Scorer;
+use super::search::{resume, search};
 use super::stems;
+use super::tuning::{EXAMPLE_LENGTH, MISSED_ROUNDS, MISSED_SYMBOLS, RESUMING_WORK, SAMPLE_SYMBOLS};
 use crate::corpus::Pairs;
 use crate::machine::Mapping;
 use crate::machine::rules::{Deriver, Inventory, Rules};
 use crate::{Context, Result};
-
-/// How many input symbols a sample starts with.
-pub const SAMPLE_SYMBOLS: usize = 20_000;
-/// How many input symbols of missed pairs join it at a time.
-const MISSED_SYMBOLS: usize = 3_000;
-/// The work that all the searches after the first may do together.
-const RESUMING_BUDGET: u64 = 1_000_000_000;
-/// How many times missed pairs join it, while that helps.
-const ROUNDS: usize = 4;
 
 /// What all the searches on one set of pairs share.
 #[derive(Clone, Copy)]
@@ -35,71 +30,66 @@ pub struct Material<'a> {
 }
 
 /// Rules, with the pairs that they were learned from.
-pub struct Study<'a> {
+pub struct Induction<'a> {
     material: Material<'a>,
-    sample: Sample,
-    drafts: Vec<Draft>,
+    sample: PairSample,
+    rules: Vec<Hypothesis>,
     sampled: Vec<usize>,
     unsampled: Vec<usize>,
     /// The work that is left for resumed searches.
     spare: u64,
 }
 
-impl<'a> Study<'a> {
-    /// A study of no pairs yet.
+impl<'a> Induction<'a> {
+    /// It has no pairs yet.
     pub fn new(material: Material<'a>) -> Self {
-        let (sample, drafts, sampled, unsampled) = Default::default();
-        Self { material, sample, drafts, sampled, unsampled, spare: RESUMING_BUDGET }
+        let (sample, rules, sampled, unsampled) = Default::default();
+        Self { material, sample, rules, sampled, unsampled, spare: RESUMING_WORK }
     }
 
     /// Learns from the pairs at these positions as well. The search starts from the best of the
     /// present rules and those of `rivals`; a sample so small as to have rivals is also searched anew.
-    pub fn learn(&mut self, positions: &[usize], rivals: &[Study<'_>]) -> Result<()> {
+    pub fn learn(&mut self, positions: &[usize], rivals: &[Induction<'_>]) -> Result<()> {
         let Material { pairs, book, context, .. } = self.material;
         let room = SAMPLE_SYMBOLS.saturating_sub(self.sample.inputs.symbols().len());
-        let taken = self.sample.extend(pairs, positions, book.lettering, room);
+        let taken = self.sample.extend(pairs, positions, &book.lettering, room);
         self.sampled.extend(&positions[..taken]);
         self.unsampled.extend(&positions[taken..]);
         if taken > 0 {
-            let judge = Judge::new(book, &self.sample);
+            let scorer = Scorer::new(book, &self.sample);
             let resumed = self.sampled.len() > taken;
             let mut found = Vec::new();
             if resumed {
-                let earlier = [&*self]
-                    .into_iter()
-                    .chain(rivals)
-                    .map(|study| priced(&judge, study.drafts.clone()));
-                found.push(resume(
-                    &judge,
-                    cheapest(earlier).expect("this study"),
-                    self.spare,
-                    context,
-                )?);
+                let earlier = [&*self].into_iter().chain(rivals);
+                let earlier = earlier.map(|one| RuleList::new(&scorer, one.rules.clone()));
+                let start = RuleList::cheapest(earlier).expect("its own rules");
+                found.push(resume(&scorer, start, self.spare, context)?);
             }
             if !resumed || !rivals.is_empty() {
-                found.push(search(&judge, context)?);
+                found.push(search(&scorer, context)?);
             }
-            self.drafts = cheapest(found).expect("a search").drafts;
+            self.rules = RuleList::cheapest(found).expect("a search").rules;
         }
         self.learn_from_misses()
     }
 
     fn learn_from_misses(&mut self) -> Result<()> {
         let Material { pairs, book, context, .. } = self.material;
-        let mut latest = self.drafts.clone();
+        let mut latest = self.rules.clone();
         let mut missed = self.missed(&latest, &self.unsampled)?;
         let mut fewest = missed.len() + self.missed(&latest, &self.sampled)?.len();
-        for _ in 0..ROUNDS {
-            let taken = self.sample.extend(pairs, &missed, book.lettering, MISSED_SYMBOLS);
+        for _ in 0..MISSED_ROUNDS {
+            let taken = self.sample.extend(pairs, &missed, &book.lettering, MISSED_SYMBOLS);
             if taken == 0 {
                 break;
             }
             let mut joining = missed[..taken].iter().peekable();
             let joins = |at: &mut usize| joining.next_if_eq(&&*at).is_some();
             self.sampled.extend(self.unsampled.extract_if(.., joins));
-            let judge = Judge::new(book, &self.sample);
-            let found = resume(&judge, priced(&judge, latest.clone()), self.spare, context)?.drafts;
-            self.spare = self.spare.saturating_sub(judge.work());
+            let scorer = Scorer::new(book, &self.sample);
+            let found =
+                resume(&scorer, RuleList::new(&scorer, latest.clone()), self.spare, context)?.rules;
+            self.spare = self.spare.saturating_sub(scorer.work());
             if found == latest {
                 break;
             }
@@ -109,30 +99,32 @@ impl<'a> Study<'a> {
             missed = self.missed(&latest, &self.unsampled)?;
             let errors = missed.len() + self.missed(&latest, &self.sampled)?.len();
             if errors < fewest {
-                (self.drafts, fewest) = (latest.clone(), errors);
+                self.rules = latest.clone();
+                fewest = errors;
             }
         }
         Ok(())
     }
 
-    fn written(&self, drafts: &[Draft]) -> Rules {
-        let rules = drafts.iter().map(|draft| self.material.book.rule(draft).0).collect();
+    fn written(&self, rules: &[Hypothesis]) -> Rules {
+        let rules = rules.iter().map(|rule| self.material.book.written(rule).text).collect();
         Rules { rules, inventory: self.material.inventory.clone() }
     }
 
-    fn missed(&self, drafts: &[Draft], positions: &[usize]) -> Result<Vec<usize>> {
-        missed(&self.written(drafts), self.material.pairs, positions, self.material.context)
+    fn missed(&self, rules: &[Hypothesis], positions: &[usize]) -> Result<Vec<usize>> {
+        missed(&self.written(rules), self.material.pairs, positions, self.material.context)
     }
 
     /// The rules so far, between those for exceptional stems and for defaults. They have no
     /// support or examples yet.
     pub fn rules(&self) -> Rules {
-        let judge = Judge::new(self.material.book, &self.sample);
-        let (archiphonemes, mut drafts) = (Archiphonemes::new(&judge), self.drafts.clone());
-        drafts.extend(archiphonemes.defaults(&drafts, &judge));
-        let mut rules = self.written(&drafts);
-        rules.rules.splice(..0, stems::rules(&drafts, &archiphonemes, &judge));
-        rules
+        let scorer = Scorer::new(self.material.book, &self.sample);
+        let archiphonemes = Archiphonemes::new(&scorer);
+        let mut rules = self.rules.clone();
+        rules.extend(archiphonemes.defaults(&rules, &scorer));
+        let mut written = self.written(&rules);
+        written.rules.splice(..0, stems::rules(&rules, &archiphonemes, &scorer));
+        written
     }
 }
 
@@ -146,7 +138,8 @@ pub fn missed(
     // Reading the pairs in the order in which they are stored is several times as fast.
     let mut wrong = vec![false; pairs.len()];
     positions.iter().for_each(|&at| wrong[at] = true);
-    let (mut rewriter, mut output) = (machine.rewriter(&pairs.alphabet), Vec::new());
+    let mut rewriter = machine.rewriter(&pairs.alphabet);
+    let mut output = Vec::new();
     for ((input, wanted), wrong) in pairs.iter().zip(&mut wrong).filter(|(_, asked)| **asked) {
         context.check()?;
         *wrong = rewriter.rewrite(input, &mut output).is_none() || output != wanted;
@@ -157,25 +150,25 @@ pub fn missed(
 /// Gives each rule its count of supporting pairs and an example: a pair to which few other rules
 /// apply, that is common, and that is long enough to show the context.
 pub fn add_evidence(rules: &mut Rules, pairs: &Pairs, context: &Context) -> Result<()> {
-    const CLEAR_LENGTH: usize = 6;
-    let mut evidence = vec![(0, None); rules.rules.len()];
-    let mut deriver = Deriver::new(rules, &pairs.alphabet);
-    let (mut word, mut applied) = (Vec::new(), Vec::new());
+    let known = rules.clone();
+    let mut deriver = Deriver::new(&known, &pairs.alphabet);
+    let mut best_ranks = vec![None; rules.rules.len()];
+    let mut word = Vec::new();
+    let mut applied = Vec::new();
     for (at, (input, wanted)) in pairs.iter().enumerate() {
         context.check()?;
         input.clone_into(&mut word);
         applied.clear();
         deriver.derive(&mut word, |position, _| applied.push(position));
         for &position in applied.iter().filter(|_| word == wanted) {
-            let rarity = std::cmp::Reverse(pairs.counts[at]);
-            let rank = (applied.len(), rarity, input.len().abs_diff(CLEAR_LENGTH), at);
-            let (support, example) = &mut evidence[position];
-            (*support, *example) = (*support + 1, Some(rank.min(example.unwrap_or(rank))));
+            let rank =
+                (applied.len(), Reverse(pairs.counts[at]), input.len().abs_diff(EXAMPLE_LENGTH));
+            rules.rules[position].support += 1;
+            if best_ranks[position].is_none_or(|best| rank < best) {
+                best_ranks[position] = Some(rank);
+                rules.rules[position].example = Some(input.to_vec());
+            }
         }
-    }
-    for (rule, (support, example)) in rules.rules.iter_mut().zip(evidence) {
-        rule.support = support;
-        rule.example = example.map(|(.., at)| pairs.inputs[at].to_vec());
     }
     Ok(())
 }

@@ -1,13 +1,17 @@
 //! A rule while it is being searched for: plain sets and lists, with no names.
 
 use super::codebook::Codebook;
-use super::sample::{letter, spelt};
-use super::set::{EDGE, GAP, LETTERS, Letter, OTHER, Set};
+use super::set::{EDGE, GAP, LETTERS, Letter, OTHER, Set, letter, spelt};
 use crate::machine::rules::{Output, Pass, Place, Probe, Side, Sweep, Verdict, agreement_values};
 use crate::symbol::Symbol;
 
-/// A target, or [`GAP`], and what it becomes.
-pub type Swap = (Letter, Output);
+/// A structural change: `target → output`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rewrite {
+    /// A letter, or [`GAP`].
+    pub target: Letter,
+    pub output: Output,
+}
 
 /// A condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,13 +23,13 @@ pub struct Test {
     pub tier: Set,
 }
 
-/// The swaps that some triggers cause.
+/// The rewrites that some triggers cause.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Branch {
     /// It matters only in a rule with several branches.
     pub triggers: Set,
     /// In the order of their targets.
-    pub swaps: Vec<Swap>,
+    pub rewrites: Vec<Rewrite>,
 }
 
 /// How targets follow their trigger, where one statement covers every trigger.
@@ -36,17 +40,28 @@ pub enum Agreement {
     /// They become copies of it, as in total assimilation or an echo vowel.
     Copy,
     /// They disappear if they are the same as it, as in degemination.
-    Twin,
+    Degeminate,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Draft {
+pub struct Hypothesis {
     pub sweep: Sweep,
     /// With several branches, the first test finds the trigger.
     pub tests: Vec<Test>,
     pub branches: Vec<Branch>,
     /// What the branches were made from, if they were.
     pub agreement: Option<Agreement>,
+}
+
+impl Rewrite {
+    pub fn new(target: Letter, output: &[Symbol]) -> Self {
+        Self { target, output: Output::from_slice(output) }
+    }
+
+    /// What it writes, if that is one letter.
+    pub fn result(&self) -> Option<Letter> {
+        if let [only] = self.output[..] { Some(letter(only)) } else { None }
+    }
 }
 
 impl Test {
@@ -59,55 +74,57 @@ impl Test {
 impl Branch {
     /// What a target becomes, if it changes.
     pub fn output(&self, target: Letter) -> Option<&Output> {
-        let found = self.swaps.binary_search_by_key(&target, |swap| swap.0).ok()?;
-        Some(&self.swaps[found].1)
+        let found = self.rewrites.binary_search_by_key(&target, |rewrite| rewrite.target).ok()?;
+        Some(&self.rewrites[found].output)
     }
 }
 
 impl Agreement {
     /// One branch for each choice of values, or for each letter.
     pub fn branches(&self, targets: Set, book: &Codebook<'_>) -> Vec<Branch> {
-        let by_letter = |swaps: &dyn Fn(Letter) -> Vec<Swap>| {
-            let branch =
-                |trigger| Branch { triggers: Set::EMPTY.with(trigger), swaps: swaps(trigger) };
+        let by_letter = |rewrites: &dyn Fn(Letter) -> Vec<Rewrite>| {
+            let branch = |trigger| Branch {
+                triggers: Set::EMPTY.with(trigger),
+                rewrites: rewrites(trigger),
+            };
             book.all.without(OTHER).iter().map(branch).collect()
         };
         match self {
             Self::Features { features, opposite } => {
                 let branch = |(given, found): (Vec<_>, Vec<_>)| Branch {
                     triggers: found.into_iter().fold(book.all, |set, spec| set & book.having(spec)),
-                    swaps: shifted(targets, &book.counterparts(&given)[..]),
+                    rewrites: shifted(targets, &book.counterparts(&given)[..]),
                 };
                 let found = agreement_values(features, false);
                 agreement_values(features, *opposite).into_iter().zip(found).map(branch).collect()
             }
             Self::Copy => by_letter(&|trigger| shifted(targets, &[trigger; LETTERS])),
-            Self::Twin => by_letter(&|trigger| vec![(trigger, Output::new())]),
+            Self::Degeminate => by_letter(&|trigger| vec![Rewrite::new(trigger, &[])]),
         }
     }
 }
 
-/// The swaps that take each of `targets` to a counterpart other than itself.
-pub fn shifted(targets: Set, counterparts: &[Letter]) -> Vec<Swap> {
-    let swap = |target: Letter| {
+/// The rewrites that take each of `targets` to a counterpart other than itself.
+pub fn shifted(targets: Set, counterparts: &[Letter]) -> Vec<Rewrite> {
+    let rewrite = |target: Letter| {
         let other = counterparts[usize::from(target)];
-        (other != target && other != EDGE).then(|| (target, Output::from_slice(&[spelt(other)])))
+        (other != target && other != EDGE).then(|| Rewrite::new(target, &[spelt(other)]))
     };
-    targets.iter().filter_map(swap).collect()
+    targets.iter().filter_map(rewrite).collect()
 }
 
 /// The sweeps that can make a difference to these conditions.
 pub fn sweeps(tests: &[Test]) -> impl Iterator<Item = Sweep> {
-    let looks = |side| tests.iter().any(|test| test.place.0 == side);
-    let iterative = [(Side::Left, Sweep::LeftToRight), (Side::Right, Sweep::RightToLeft)];
-    let iterative = iterative.into_iter().filter(move |&(side, _)| looks(side)).map(|pair| pair.1);
-    [Sweep::Simultaneous].into_iter().chain(iterative)
+    let looks = |side| tests.iter().any(|test| test.place.side == side);
+    let forwards = looks(Side::Left).then_some(Sweep::LeftToRight);
+    let backwards = looks(Side::Right).then_some(Sweep::RightToLeft);
+    [Some(Sweep::Simultaneous), forwards, backwards].into_iter().flatten()
 }
 
-impl Draft {
-    /// A rule that makes these swaps everywhere.
-    pub fn unconditional(swaps: Vec<Swap>) -> Self {
-        let branches = vec![Branch { triggers: Set::EMPTY, swaps }];
+impl Hypothesis {
+    /// A rule that makes these rewrites everywhere.
+    pub fn unconditional(rewrites: Vec<Rewrite>) -> Self {
+        let branches = vec![Branch { triggers: Set::EMPTY, rewrites }];
         Self { sweep: Sweep::Simultaneous, tests: Vec::new(), branches, agreement: None }
     }
 
@@ -115,17 +132,17 @@ impl Draft {
         self.branches.len() > 1
     }
 
-    pub fn swaps(&self) -> impl Iterator<Item = &Swap> {
-        self.branches.iter().flat_map(|branch| &branch.swaps)
+    pub fn rewrites(&self) -> impl Iterator<Item = &Rewrite> {
+        self.branches.iter().flat_map(|branch| &branch.rewrites)
     }
 
     pub fn targets(&self) -> Set {
-        self.swaps().map(|swap| swap.0).collect()
+        self.rewrites().map(|rewrite| rewrite.target).collect()
     }
 
     /// Every letter that it may write.
     pub fn results(&self) -> Set {
-        self.swaps().flat_map(|swap| &swap.1).copied().map(letter).collect()
+        self.rewrites().flat_map(|rewrite| &rewrite.output).copied().map(letter).collect()
     }
 
     /// The triggers of all its branches.
@@ -135,7 +152,7 @@ impl Draft {
 
     /// Whether it has a branch for each letter, because it copies or matches its trigger.
     pub fn is_by_identity(&self) -> bool {
-        matches!(self.agreement, Some(Agreement::Copy | Agreement::Twin))
+        matches!(self.agreement, Some(Agreement::Copy | Agreement::Degeminate))
     }
 
     pub fn inserts(&self) -> bool {
@@ -157,23 +174,22 @@ impl Draft {
     /// The same rule for some of its targets.
     pub fn restricted(mut self, targets: Set) -> Self {
         for branch in &mut self.branches {
-            branch.swaps.retain(|swap| targets.has(swap.0));
+            branch.rewrites.retain(|rewrite| targets.has(rewrite.target));
         }
         self
     }
 
     /// The same rule without branches that can do nothing; `None` if no other is left.
     pub fn trimmed(mut self) -> Option<Self> {
+        let class = self.tests.first().map_or(Set::EMPTY, |test| test.class);
+        let can_apply =
+            |branch: &Branch| !branch.rewrites.is_empty() && branch.triggers.meets(class);
         if self.is_branching() && self.agreement.is_none() {
-            let class = self.tests[0].class;
-            self.branches.retain(|one| !one.swaps.is_empty() && !(one.triggers & class).is_empty());
+            self.branches.retain(can_apply);
             self.tests[0].class = class & self.triggers();
         }
-        if self.is_by_identity() {
-            let class = self.tests[0].class;
-            self.branches
-                .iter()
-                .find(|one| !one.swaps.is_empty() && !(one.triggers & class).is_empty())?;
+        if self.is_by_identity() && !self.branches.iter().any(can_apply) {
+            return None;
         }
         if !sweeps(&self.tests).any(|sweep| sweep == self.sweep) {
             self.sweep = Sweep::Simultaneous;
@@ -187,8 +203,9 @@ impl Draft {
         self.branches.iter().position(selects)
     }
 
-    /// The tables that run it on words spelt in `size` letters.
-    pub fn pass(&self, size: usize) -> Pass {
+    /// The tables that run it on the words of a sample.
+    pub fn pass(&self, book: &Codebook<'_>) -> Pass {
+        let size = book.lettering.size();
         let probe = |(position, test): (usize, &Test)| {
             let verdict = |found: Letter| {
                 let branch = if position == 0 { self.branch_for(found) } else { Some(0) };
@@ -203,14 +220,11 @@ impl Draft {
             let verdicts = Symbol::all(size).map(letter).map(verdict).collect();
             Probe { place: test.place, verdicts, at_edge: verdict(EDGE) }
         };
-        let change =
-            |(target, output): &Swap| ((*target != GAP).then(|| spelt(*target)), output.clone());
-        let cases = self.branches.iter().map(|branch| branch.swaps.iter().map(change).collect());
-        Pass::new(
-            size,
-            self.sweep,
-            self.tests.iter().enumerate().map(probe).collect(),
-            cases.collect(),
-        )
+        let change = |rewrite: &Rewrite| {
+            ((rewrite.target != GAP).then(|| spelt(rewrite.target)), rewrite.output.clone())
+        };
+        let cases = self.branches.iter().map(|branch| branch.rewrites.iter().map(change).collect());
+        let probes = self.tests.iter().enumerate().map(probe);
+        Pass::new(size, self.sweep, probes.collect(), cases.collect())
     }
 }

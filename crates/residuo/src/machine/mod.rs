@@ -11,7 +11,6 @@ mod morph;
 #[doc(hidden)]
 pub mod probabilistic;
 mod roles;
-#[doc(hidden)]
 pub mod rules;
 mod transducer;
 

@@ -121,6 +121,7 @@ mod plain {
             Some(Tier::BlockedBy(others)) => {
                 has(others, Some(symbol)) || has(&condition.class, Some(symbol))
             }
+            Some(other) => panic!("no definition of {other:?}"),
         };
         let found = match condition.place.reach {
             Reach::Step(steps)
@@ -131,6 +132,7 @@ mod plain {
             Reach::Step(steps) => outwards.get(usize::from(steps) - 1).copied(),
             Reach::Nearest => outwards.iter().copied().find(on_tier),
             Reach::Farthest => outwards.iter().copied().rfind(on_tier),
+            other => panic!("no definition of {other:?}"),
         };
         has(&condition.class, found).then_some(found)
     }
@@ -153,12 +155,14 @@ mod plain {
                     features.iter().map(spec).collect::<Option<_>>()?,
                 )]
             }
+            other => panic!("no definition of {other:?}"),
         };
         changes.iter().find_map(|change| match change {
             Change::Insert(output) => target.is_none().then(|| output.clone()),
             Change::Replace(from, output) => (target? == *from).then(|| output.clone()),
             Change::Delete(class) => has(class, Some(target?)).then(Vec::new),
             Change::Shift(class, specs) => shifted(target?, specs).filter(|_| has(class, target)),
+            other => panic!("no definition of {other:?}"),
         })
     }
 

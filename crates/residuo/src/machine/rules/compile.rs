@@ -14,7 +14,9 @@ type Changes = Vec<(Option<Symbol>, Output)>;
 impl Rule {
     /// The rule as tables over these segments.
     pub(super) fn compile(&self, segments: &Segments<'_>) -> Pass {
-        let conditions = self.conditions.iter().cloned().chain(self.skipped_places());
+        let anything = |place| Condition { place, class: Class::anything(), tier: None };
+        let skipped = self.skipped_places().into_iter().map(anything);
+        let conditions = self.conditions.iter().cloned().chain(skipped);
         let mut probes: Vec<Probe> =
             conditions.map(|condition| condition.compile(segments)).collect();
         let cases = match &self.effect {
@@ -41,21 +43,16 @@ impl Rule {
             .after_stems(self.stems.clone())
     }
 
-    /// Conditions that any known symbol meets, for the places that a local context steps over.
+    /// The places that a local context steps over, where any known symbol will do.
     ///
-    /// With them an unknown symbol ends every local context, so a transducer need not hold one.
-    pub(super) fn skipped_places(&self) -> Vec<Condition> {
+    /// An unknown symbol there ends the context, so a transducer need not hold one.
+    pub(super) fn skipped_places(&self) -> Vec<Place> {
         let has = |place| self.conditions.iter().any(|condition| condition.place == place);
         let mut skipped = Vec::new();
         for side in [Side::Left, Side::Right] {
             let places =
                 (1..=super::MAX_STEP).rev().map(|steps| Place { side, reach: Reach::Step(steps) });
-            let inside = places.skip_while(|&place| !has(place)).filter(|&place| !has(place));
-            skipped.extend(inside.map(|place| Condition {
-                place,
-                class: Class::anything(),
-                tier: None,
-            }));
+            skipped.extend(places.skip_while(|&place| !has(place)).filter(|&place| !has(place)));
         }
         skipped
     }

@@ -25,7 +25,11 @@ pub struct Inventory {
 
 impl Inventory {
     /// The inventory of `alphabet`, with the features that `table` gives its symbols.
-    pub fn new(alphabet: &Alphabet, attested: Vec<Symbol>, table: Option<&FeatureTable>) -> Self {
+    pub(crate) fn new(
+        alphabet: &Alphabet,
+        attested: Vec<Symbol>,
+        table: Option<&FeatureTable>,
+    ) -> Self {
         let Some(table) = table else { return Self { attested, ..Self::default() } };
         let row = |name| table.values(name).unwrap_or_default().iter().map(Value::as_ref).collect();
         let values = alphabet.names().map(row).collect();

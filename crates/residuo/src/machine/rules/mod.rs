@@ -2,6 +2,23 @@
 //!
 //! Each rule rewrites what the one before it left. Rules are saved as they are shown, with classes
 //! and features, and are compiled from that form whenever they run.
+//!
+//! ```
+//! use residuo::io::table::Source;
+//! use residuo::machine::Machine;
+//! use residuo::machine::rules::{Change, Side};
+//! use residuo::{Context, Learner};
+//!
+//! let data = [Source::text("bad\tbat\nbada\tbada\nlid\tlit\nlidi\tlidi\ndud\tdut\nmad\tmat\n")];
+//! let (model, _) = residuo::learn(&Learner::default(), &data, &Default::default(), &Context::default())?;
+//! let Machine::Rules(rules) = model.machine() else { panic!("another kind of machine") };
+//! assert_eq!(rules.summary(model.names()), "1. d → t / _ #");
+//!
+//! let rule = &rules.rules[0];
+//! assert!(matches!(rule.changes()[..], [Change::Replace(..)]));
+//! assert!(rule.conditions[0].place.side == Side::Right && rule.conditions[0].class.edge);
+//! # Ok::<(), residuo::Error>(())
+//! ```
 
 mod compile;
 mod inventory;
@@ -96,10 +113,13 @@ impl Kind for Rules {
 
     fn describe(&self, names: Names<'_>, options: &ShowOptions, _: &Context) -> Result<Report> {
         let notation = self.notation(names, options.at_most(SHOWN));
-        let (mut deriver, mut output) = (Deriver::new(self, names.alphabet), Vec::new());
-        let (mut report, mut facts) = (Report::default(), Vec::new());
+        let mut deriver = Deriver::new(self, names.alphabet);
+        let mut output = Vec::new();
+        let mut report = Report::default();
+        let mut facts = Vec::new();
         for (position, rule) in self.rules.iter().enumerate() {
-            let (formulas, remarks) = (notation.formulas(rule), notation.remarks(rule));
+            let formulas = notation.formulas(rule);
+            let remarks = notation.remarks(rule);
             let example = rule.example.as_ref().map(|input| {
                 deriver.rewrite(input, &mut output);
                 names.quote_pair(input, &output)
@@ -128,12 +148,13 @@ impl Mapping for Rules {
     }
 
     fn stages(&self, alphabet: &Alphabet, context: &Context) -> Result<Vec<Transducer>> {
-        let (segments, count) = (Segments::new(alphabet, &self.inventory), alphabet.len());
+        let segments = Segments::new(alphabet, &self.inventory);
+        let count = alphabet.len();
         let compile = |rule: &Rule| (rule.compile(&segments), rule.is_guess());
         let mut passes: Vec<(Pass, bool)> = self.rules.iter().map(compile).collect();
         if passes.is_empty() {
-            passes
-                .push((Pass::new(count, Sweep::Simultaneous, Vec::new(), vec![Vec::new()]), false));
+            let copying = Pass::new(count, Sweep::Simultaneous, Vec::new(), vec![Vec::new()]);
+            passes.push((copying, false));
         }
         let mut transducers = Vec::new();
         for (pass, is_guess) in passes {

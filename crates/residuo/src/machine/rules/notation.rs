@@ -146,7 +146,7 @@ impl Notation<'_> {
                 "stem".clone_into(class);
             }
         }
-        for Condition { place, .. } in rule.skipped_places() {
+        for place in rule.skipped_places() {
             let may_be_past_edge = rule.conditions.iter().all(|other| {
                 let beyond =
                     other.place.is_local() && other.place.side == place.side && other.place > place;

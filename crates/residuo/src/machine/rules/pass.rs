@@ -126,7 +126,8 @@ impl Pass {
         probes: Vec<Probe>,
         cases: Vec<Vec<(Option<Symbol>, Output)>>,
     ) -> Self {
-        let (count, mut rows) = (cases.len(), vec![0; symbols]);
+        let count = cases.len();
+        let mut rows = vec![0; symbols];
         let mut outputs = vec![None; count];
         for (case, changes) in cases.into_iter().enumerate() {
             for (target, output) in changes {
@@ -141,7 +142,8 @@ impl Pass {
             }
         }
         let inserts = outputs[..count].iter().any(Option::is_some);
-        let (direction, iterative) = (Direction::LeftToRight, sweep != Sweep::Simultaneous);
+        let direction = Direction::LeftToRight;
+        let iterative = sweep != Sweep::Simultaneous;
         let stems = Stems::default();
         let pass =
             Self { direction, iterative, probes, rows, cases: count, outputs, inserts, stems };
@@ -210,7 +212,8 @@ impl Pass {
         output.extend_from_slice(&word[..stem]);
         marks.clear();
         marks.resize(self.probes.len(), Mark::default());
-        let (width, mut changed) = (usize::from(!self.inserts), false);
+        let width = usize::from(!self.inserts);
+        let mut changed = false;
         let sites = word.len() + 1 - width;
         for at in stem..sites {
             let symbol = word.get(at).copied();

@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::{Pass, Rules, Scratch, Segments};
 use crate::machine::Rewriter;
 use crate::report::listed;
-use crate::symbol::{Alphabet, Symbol};
+use crate::symbol::{Alphabet, Symbol, distinct};
 use crate::text::Names;
 use crate::transducer::Support;
 
@@ -39,13 +39,8 @@ impl<'a> Deriver<'a> {
     }
 
     fn guesses(&self, input: &[Symbol], names: Names<'_>) -> Option<String> {
-        let mut unseen: Vec<Symbol> = input
-            .iter()
-            .copied()
-            .filter(|symbol| !self.attested.contains(symbol.index()))
-            .collect();
-        unseen.sort_unstable();
-        unseen.dedup();
+        let is_unseen = |symbol: &Symbol| !self.attested.contains(symbol.index());
+        let unseen = distinct(input.iter().copied().filter(is_unseen));
         let name = |symbol: &Symbol| match self.rules.inventory.values.get(symbol.index()) {
             Some(row) if !row.is_empty() => {
                 format!("{} (known by its features)", names.symbol(*symbol))
@@ -67,11 +62,13 @@ impl Rewriter for Deriver<'_> {
     }
 
     fn explain(&mut self, input: &[Symbol], names: Names<'_>) -> String {
-        let (rules, mut steps) = (self.rules, Vec::new());
+        let rules = self.rules;
+        let mut steps = Vec::new();
         let notation = rules.notation(names, EXPLAINED);
         self.derive(&mut input.to_vec(), |position, result| {
             let formulas = notation.formulas(&rules.rules[position]).join("; ");
-            let (number, result) = (position + 1, names.quote_output(result));
+            let number = position + 1;
+            let result = names.quote_output(result);
             let guess = if rules.rules[position].is_guess() { ", as a guess" } else { "" };
             steps.push(format!("rule {number} ({formulas}) gives {result}{guess}"));
         });

@@ -51,6 +51,7 @@ pub enum Sweep {
 /// What a rule changes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Effect {
     /// The same changes, whatever the trigger.
     Changes(Vec<Change>),
@@ -80,6 +81,7 @@ pub struct Case {
 /// What becomes of some symbols. Where two changes of a list share a target, the first counts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Change {
     /// One symbol becomes a string.
     Replace(Symbol, Vec<Symbol>),
@@ -108,6 +110,7 @@ pub struct Condition {
 /// The symbols that a long-distance condition stops at.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Tier {
     /// Exactly these.
     Of(Class),
@@ -144,6 +147,7 @@ pub enum Side {
 /// How far from a target to look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Reach {
     /// So many symbols away; 1 is the neighbour.
     Step(u8),

@@ -8,14 +8,12 @@
 use std::hash::Hash;
 
 use fixedbitset::FixedBitSet;
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::stems::Progress;
 use super::{Output, Pass, Probe, Reach, Side, Verdict};
-use crate::symbol::{StateId, Symbol};
-use crate::transducer::{Builder, Direction, Support, Transducer};
+use crate::symbol::Symbol;
+use crate::transducer::{Direction, Explorer, Support, Transducer};
 use crate::{Context, Error, Result};
 
 /// Over more symbols than this, a rule is read in the direction that holds none of them back.
@@ -40,8 +38,8 @@ pub(super) fn of(pass: Pass, symbols: Symbols<'_>, context: &Context) -> Result<
         && !looks_far(&pass, Side::Left)
         && (looks_far(&pass, Side::Right) || spares_holding);
     let pass = if turn { pass.mirrored() } else { pass };
-    let (behind, ahead) = (on(&pass, Side::Left), on(&pass, Side::Right));
-    let rewriting = Rewriting { pass: &pass, behind };
+    let ahead = on(&pass, Side::Right);
+    let rewriting = Rewriting { pass: &pass, behind: on(&pass, Side::Left) };
     if !looks_far(&pass, Side::Right) {
         return Ok(vec![explore(&Holding { rewriting, ahead }, pass.direction, symbols, context)?]);
     }
@@ -53,15 +51,9 @@ pub(super) fn of(pass: Pass, symbols: Symbols<'_>, context: &Context) -> Result<
     }
     let back = Direction::from_flag(pass.direction == Direction::LeftToRight);
     let flagging = Flagging { probes: ahead, inserts: pass.inserts };
-    Ok(vec![
-        explore(&flagging, back, symbols, context)?,
-        explore(
-            &Flagged(rewriting),
-            pass.direction,
-            Symbols { attested: None, ..symbols },
-            context,
-        )?,
-    ])
+    let first = explore(&flagging, back, symbols, context)?;
+    let flags = Symbols { attested: None, ..symbols };
+    Ok(vec![first, explore(&Flagged(rewriting), pass.direction, flags, context)?])
 }
 
 fn on(pass: &Pass, side: Side) -> Vec<&Probe> {
@@ -86,34 +78,28 @@ fn explore<S: Steps>(
     symbols: Symbols<'_>,
     context: &Context,
 ) -> Result<Transducer> {
-    let mut builder = Builder::new(direction);
-    let mut states: IndexSet<S::State, FxBuildHasher> = [steps.start()].into_iter().collect();
     let mut output = Vec::new();
-    while let Some(state) = states.get_index(builder.state_count()).cloned() {
-        context.check_size("expanding a rule", states.len(), builder.arc_count())?;
-        let source = builder.add_state("");
-        let mut step = |symbol, output: &mut Vec<Symbol>| {
-            let mut next = state.clone();
+    let explorer = Explorer::new(direction, &[], steps.start());
+    let unnamed = |_: &_| String::new();
+    explorer.run("expanding a rule", context, unnamed, |state, machine| {
+        // The last symbol stands for every unknown one.
+        for symbol in Symbol::all(symbols.count + 1) {
+            let mut target = state.clone();
+            steps.read(&mut target, symbol, &mut output);
+            if symbol.index() < symbols.count {
+                let attested = symbols.attested.is_none_or(|sure| sure.contains(symbol.index()));
+                let support = if attested { Support::Attested } else { Support::Guessed };
+                machine.arc(symbol, &output, target, support);
+            } else if output.pop() == Some(symbol) {
+                machine.fallback(&output, true, target);
+            }
             output.clear();
-            steps.read(&mut next, symbol, output);
-            StateId::new(states.insert_full(next).0)
-        };
-        for symbol in Symbol::all(symbols.count) {
-            let attested = symbols.attested.is_none_or(|sure| sure.contains(symbol.index()));
-            let support = if attested { Support::Attested } else { Support::Guessed };
-            let target = step(symbol, &mut output);
-            builder.add_arc(source, symbol, &output, target, support);
         }
-        let unknown = Symbol::new(symbols.count);
-        let target = step(unknown, &mut output);
-        if output.pop() == Some(unknown) {
-            builder.set_fallback(source, &output, true, target);
-        }
+        steps.end(state.clone(), &mut output);
+        machine.ending(&output, Support::Attested);
         output.clear();
-        steps.end(state, &mut output);
-        builder.set_ending(source, &output, Support::Attested);
-    }
-    Ok(builder.finish())
+        Ok(())
+    })
 }
 
 /// What some probes make of the symbols read so far. A probe `n` steps back has `n` slots, newest
@@ -203,7 +189,8 @@ impl Rewriting<'_> {
         ahead: Verdict,
         to: &mut Vec<Symbol>,
     ) {
-        let (start, change) = (to.len(), self.change(history, next, ahead));
+        let start = to.len();
+        let change = self.change(history, next, ahead);
         to.extend(change.into_iter().flatten());
         to.extend(next.filter(|_| change.is_none() || self.pass.inserts));
         if history.stem == Progress::Past {
@@ -231,7 +218,8 @@ impl Holding<'_> {
             return Some(Verdict::Fail);
         }
         let after = &held[usize::from(!pass.inserts)..];
-        let (mut verdict, mut settled) = (Verdict::Case(0), true);
+        let mut verdict = Verdict::Case(0);
+        let mut settled = true;
         for probe in &self.ahead {
             match after.get(width(probe) - 1) {
                 Some(&symbol) => verdict = verdict.and(probe.judge(symbol)),

@@ -34,11 +34,12 @@ impl Stems {
 
     pub fn read(&self, progress: Progress, symbol: Symbol) -> Progress {
         let Progress::Within { position, length } = progress else { return progress };
-        let (so_far, length) = ((&self.0[position][..length], Some(&symbol)), length + 1);
+        let so_far = (&self.0[position][..length], Some(&symbol));
         let split = |stem: &'_ Vec<Symbol>| {
-            let (head, rest) = stem.split_at(so_far.0.len().min(stem.len()));
+            let (head, rest) = stem.split_at(length.min(stem.len()));
             (head, rest.first()).cmp(&so_far)
         };
+        let length = length + 1;
         let position = self.0.partition_point(|stem| split(stem).is_lt());
         match self.0.get(position).filter(|stem| split(stem).is_eq()) {
             Some(stem) if stem.len() == length => Progress::Past,

@@ -13,8 +13,7 @@ pub mod phonology;
 pub mod phonotactics;
 pub mod reversible;
 pub mod sosfia;
-#[doc(hidden)]
-pub mod structure;
+mod structure;
 pub mod subregular;
 
 pub use learned::Learned;

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::{Comparison, Model, Origin};
-use crate::learn::structure::Structure;
 use crate::machine::cascade::{Cascade, Part};
 use crate::machine::{Exceptions, Machine, Mapping, Role};
 use crate::symbol::{Alphabet, Symbol};
 use crate::text::{Names, Spelling, Splitter};
+use crate::transducer::Structure;
 use crate::transducer::{Differences, Relation, Transducer};
 use crate::{Context, Error, Report, Result};
 

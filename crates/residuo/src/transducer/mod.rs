@@ -16,6 +16,7 @@ mod onward;
 mod random;
 mod relation;
 mod saved;
+pub(crate) mod structure;
 mod subsequential;
 mod unknown;
 
@@ -25,4 +26,5 @@ pub use compiled::Compiled;
 pub(crate) use explore::Explorer;
 pub(crate) use relation::{EPSILON, OTHER};
 pub use relation::{Move, Relation, State, Word};
+pub use structure::Structure;
 pub use subsequential::{Arc, Direction, Ending, Fallback, Span, Step, Support, Transducer};

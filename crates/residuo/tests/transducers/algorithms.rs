@@ -70,7 +70,7 @@ fn the_onward_form_keeps_the_function_and_owes_nothing() {
 #[test]
 fn equivalent_machines_have_one_minimal_form() {
     let context = Context::default();
-    let wider = residuo::learn::structure::Structure::Window { width: 2, tier: None };
+    let wider = residuo::transducer::Structure::Window { width: 2, tier: None };
     for machine in machines(300) {
         let minimal = machine.minimal(&symbols(), &context).unwrap();
         assert_eq!(table(&minimal), table(&machine));
@@ -87,7 +87,7 @@ fn the_counter_example_is_a_shortest_one() {
     for machine in machines(400) {
         let one = machine.expanded(&symbols(), &context).unwrap();
         // A small change deep in a larger machine makes for long counter-examples.
-        let wider = residuo::learn::structure::Structure::Window { width: 2, tier: None };
+        let wider = residuo::transducer::Structure::Window { width: 2, tier: None };
         let mut edited = serde_json::to_value(wider.refine(&one, &context).unwrap()).unwrap();
         let states = edited["states"].as_array_mut().unwrap();
         let state = random.usize(..states.len());

@@ -4,46 +4,46 @@
 //! at position `p` of an output therefore writes from `p − d(q)` up to `p + length − d(r)`.
 
 use super::labelling::{Labelling, commonest};
-use super::sample::{Example, Problem};
+use super::problem::{Example, Problem};
 use crate::Result;
 use crate::acceptor::Budget;
-use crate::learn::structure::Unfolding;
+use crate::learn::structure::{Transition, Unfolding};
 use crate::symbol::{StateId, Symbol, common_prefix, distinct};
 use crate::transducer::Word;
 
 /// One use of a transition.
 #[derive(Clone, Copy)]
-pub(super) struct Use<'a> {
-    pub(super) example: &'a Example<'a>,
+pub struct Use<'a> {
+    pub example: &'a Example<'a>,
     /// How many symbols have been read before it.
-    pub(super) read: i64,
+    pub read: i64,
     /// How many would have been written before it, with no delays.
-    pub(super) written: i64,
+    pub written: i64,
 }
 
-pub(super) struct Cuts<'a> {
-    pub(super) problem: Problem<'a>,
+pub struct Cuts<'a> {
+    pub problem: Problem<'a>,
     lengths: Vec<i64>,
-    pub(super) delays: Vec<i64>,
+    pub delays: Vec<i64>,
     /// For each transition, its uses by the examples whose lengths add up.
-    pub(super) uses: Vec<Vec<Use<'a>>>,
+    pub uses: Vec<Vec<Use<'a>>>,
     /// For each state, the used transitions that enter it or leave it.
-    pub(super) touching: Vec<Vec<usize>>,
+    pub touching: Vec<Vec<usize>>,
     /// Whether the lengths add up in every example.
     all_add_up: bool,
 }
 
-pub(super) fn stretch(word: &[Symbol], start: i64, end: i64) -> Option<&[Symbol]> {
+pub fn stretch(word: &[Symbol], start: i64, end: i64) -> Option<&[Symbol]> {
     word.get(usize::try_from(start).ok()?..usize::try_from(end).ok()?)
 }
 
 impl<'a> Cuts<'a> {
-    pub(super) fn new(problem: Problem<'a>, lengths: Vec<i64>) -> Self {
-        let (mut uses, mut all_add_up) = (vec![Vec::new(); lengths.len()], true);
+    pub fn new(problem: Problem<'a>, lengths: Vec<i64>) -> Self {
+        let mut uses = vec![Vec::new(); lengths.len()];
+        let mut all_add_up = true;
         for &example in problem.examples {
-            if example.path.iter().map(|&step| lengths[step as usize]).sum::<i64>()
-                != example.output.len() as i64
-            {
+            let length: i64 = example.path.iter().map(|&step| lengths[step as usize]).sum();
+            if length != example.output.len() as i64 {
                 all_add_up = false;
                 continue;
             }
@@ -54,34 +54,30 @@ impl<'a> Cuts<'a> {
             }
         }
         let mut touching = vec![Vec::new(); problem.state_count];
-        for (number, transition) in
-            problem.transitions.iter().enumerate().filter(|(number, _)| !uses[*number].is_empty())
-        {
-            touching[transition.source.index()].push(number);
-            touching[transition.target.index()]
-                .extend((transition.target != transition.source).then_some(number));
+        for number in (0..uses.len()).filter(|&number| !uses[number].is_empty()) {
+            let Transition { source, target, .. } = problem.transitions[number];
+            touching[source.index()].push(number);
+            touching[target.index()].extend((target != source).then_some(number));
         }
         Self { problem, lengths, delays: vec![0; problem.state_count], uses, touching, all_add_up }
     }
 
     /// The delays of a transition's source and target.
-    pub(super) fn delays_around(&self, number: usize) -> (i64, i64) {
+    pub fn delays_around(&self, number: usize) -> (i64, i64) {
         let transition = self.problem.transitions[number];
         (self.delays[transition.source.index()], self.delays[transition.target.index()])
     }
 
     /// How many symbols a transition writes; the delays are impossible while this is negative.
-    pub(super) fn width(&self, number: usize) -> i64 {
+    pub fn width(&self, number: usize) -> i64 {
         let (before, after) = self.delays_around(number);
         self.lengths[number] + before - after
     }
 
     /// What each use says that a transition writes; `None` where the cut falls outside the output.
-    pub(super) fn pieces(
-        &self,
-        number: usize,
-    ) -> impl Iterator<Item = Option<&'a [Symbol]>> + Clone {
-        let ((delay, _), width) = (self.delays_around(number), self.width(number));
+    pub fn pieces(&self, number: usize) -> impl Iterator<Item = Option<&'a [Symbol]>> + Clone {
+        let (delay, _) = self.delays_around(number);
+        let width = self.width(number);
         self.uses[number].iter().map(move |at| {
             stretch(at.example.output, at.written - delay, at.written - delay + width)
         })
@@ -90,7 +86,7 @@ impl<'a> Cuts<'a> {
     /// Raises the delays until all uses of each transition agree, and says whether that is possible.
     ///
     /// With `writing_ahead`, delays start as far below zero as the outputs allow.
-    pub(super) fn settle(&mut self, writing_ahead: bool, budget: &mut Budget<'_>) -> Result<bool> {
+    pub fn settle(&mut self, writing_ahead: bool, budget: &mut Budget<'_>) -> Result<bool> {
         if !self.all_add_up {
             return Ok(false);
         }
@@ -105,8 +101,10 @@ impl<'a> Cuts<'a> {
             (0..waiting.len()).filter(|&number| waiting[number]).collect();
         while let Some(number) = pending.pop() {
             waiting[number] = false;
-            let (transition, width) = (self.problem.transitions[number], self.width(number));
-            budget.spend(self.uses[number].len() * (1 + width.unsigned_abs() as usize / 8))?;
+            let transition = self.problem.transitions[number];
+            let width = self.width(number);
+            let work_per_use = 1 + width.unsigned_abs() as usize / 8;
+            budget.spend(self.uses[number].len().saturating_mul(work_per_use))?;
             let (state, rise) = match self.agreed_width(number) {
                 _ if width < 0 => (transition.source, -width),
                 Some(agreed) => (transition.target, width - agreed as i64),
@@ -117,11 +115,11 @@ impl<'a> Cuts<'a> {
                     return Ok(false);
                 }
                 self.delays[state.index()] += rise;
-                pending.extend(
-                    self.touching[state.index()]
-                        .iter()
-                        .filter(|&&other| !std::mem::replace(&mut waiting[other], true)),
-                );
+                for &other in &self.touching[state.index()] {
+                    if !std::mem::replace(&mut waiting[other], true) {
+                        pending.push(other);
+                    }
+                }
             }
         }
         Ok(true)
@@ -135,41 +133,29 @@ impl<'a> Cuts<'a> {
     }
 
     /// The labelling in which each transition writes what `choose` picks for it.
-    pub(super) fn labelling(&self, choose: impl Fn(usize) -> Option<&'a [Symbol]>) -> Labelling {
+    pub fn labelling(&self, choose: impl Fn(usize) -> Option<&'a [Symbol]>) -> Labelling {
         let surfacing =
             distinct(self.problem.examples.iter().flat_map(|example| example.output).copied());
-        Labelling {
-            outputs: (0..self.uses.len())
-                .map(|number| choose(number).map(Word::from_slice))
-                .collect(),
-            held: StateId::all(self.delays.len())
-                .map(|state| self.held(state, &surfacing).unwrap_or_default())
-                .collect(),
-        }
+        let outputs = (0..self.uses.len()).map(|number| choose(number).map(Word::from_slice));
+        let held = |state| self.held(state, &surfacing).unwrap_or_default();
+        let held = StateId::all(self.delays.len()).map(held);
+        Labelling { outputs: outputs.collect(), held: held.collect() }
     }
 
     /// What a state holds back: its input if that can surface unchanged, and else its commonest output.
     fn held(&self, state: StateId, surfacing: &[Symbol]) -> Option<Word> {
         let delay = Some(self.delays[state.index()]).filter(|&delay| delay > 0)?;
-        let leaving = self.touching[state.index()]
-            .iter()
-            .filter(|&&number| self.problem.transitions[number].source == state);
-        let windows = leaving.flat_map(|&number| &self.uses[number]).map(|at| {
-            (
-                stretch(at.example.input, at.read - delay, at.read),
-                stretch(at.example.output, at.written - delay, at.written),
-            )
-        });
+        let leaves = |&&number: &&usize| self.problem.transitions[number].source == state;
+        let leaving = self.touching[state.index()].iter().filter(leaves);
+        let uses = leaving.flat_map(|&number| &self.uses[number]);
+        let input = |at: &Use<'a>| stretch(at.example.input, at.read - delay, at.read);
+        let output = |at: &Use<'a>| stretch(at.example.output, at.written - delay, at.written);
         let can_surface =
             |input: &&[Symbol]| input.iter().all(|symbol| surfacing.binary_search(symbol).is_ok());
-        let unchanged = commonest(
-            windows
-                .clone()
-                .filter(|(input, output)| input == output)
-                .filter_map(|(input, _)| input),
-        );
-        let read = || commonest(windows.clone().filter_map(|(input, _)| input).filter(can_surface));
-        let written = || commonest(windows.clone().filter_map(|(_, output)| output));
+        let unchanged =
+            commonest(uses.clone().filter(|at| input(at) == output(at)).filter_map(input));
+        let read = || commonest(uses.clone().filter_map(input).filter(can_surface));
+        let written = || commonest(uses.clone().filter_map(output));
         unchanged.or_else(read).or_else(written).map(|(held, _)| held.into())
     }
 }

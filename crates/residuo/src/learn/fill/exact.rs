@@ -2,13 +2,14 @@
 
 use super::cuts::Cuts;
 use super::labelling::Labelling;
-use super::sample::{Example, Problem};
+use super::problem::Problem;
 use super::search::{LONGEST_OUTPUT, search};
 use super::{lengths, linear};
+use crate::Result;
 use crate::acceptor::Budget;
-use crate::{Error, Result};
+use crate::error::within_limits;
 
-pub(super) enum Verdict {
+pub enum Solvability {
     Fits(Labelling),
     Impossible,
     Undecided,
@@ -24,56 +25,48 @@ fn with_share<T>(
     let mut share = Budget::of(allowed, "solving", budget.context());
     let result = step(&mut share);
     budget.spend(allowed - share.left())?;
-    match result {
-        Err(Error::Undecided(_)) => Ok(None),
-        other => other.map(Some),
-    }
+    within_limits(result)
 }
 
 /// Solves the equations, keeping as close to `near` as is easy.
-pub(super) fn solve(
+pub fn solve(
     problem: Problem<'_>,
     near: &Labelling,
     budget: &mut Budget<'_>,
-) -> Result<Verdict> {
+) -> Result<Solvability> {
     let aligned = with_share(budget, 4, |budget| {
         settle(problem, lengths::estimate(problem, budget)?, false, budget)
     })?;
     match aligned.flatten() {
-        Some(labelling) => Ok(Verdict::Fits(labelling)),
+        Some(labelling) => Ok(Solvability::Fits(labelling)),
         None => decide(problem, near, budget),
     }
 }
 
 /// Like [`solve`], without first trying for the labelling that generalises best.
-pub(super) fn decide(
+pub fn decide(
     problem: Problem<'_>,
     near: &Labelling,
     budget: &mut Budget<'_>,
-) -> Result<Verdict> {
-    let short: Vec<&Example<'_>> = problem
-        .examples
-        .iter()
-        .copied()
-        .filter(|example| example.output.len() <= LONGEST_OUTPUT)
-        .collect();
+) -> Result<Solvability> {
+    let mut short = problem.examples.to_vec();
+    short.retain(|example| example.output.len() <= LONGEST_OUTPUT);
     match with_share(budget, 2, |budget| search(problem.with(&short), &near.outputs, budget))? {
-        Some(None) => return Ok(Verdict::Impossible),
+        Some(None) => return Ok(Solvability::Impossible),
         Some(Some(outputs)) => {
             let labelling = Labelling { outputs, held: near.held.clone() };
             if labelling.misses(problem) == 0 {
-                return Ok(Verdict::Fits(labelling));
+                return Ok(Solvability::Fits(labelling));
             }
         }
         None => {}
     }
     let verdict = with_share(budget, 1, |budget| match linear::solve(problem, budget)? {
-        Some(lengths) => {
-            Ok(settle(problem, lengths, true, budget)?.map_or(Verdict::Undecided, Verdict::Fits))
-        }
-        None => Ok(Verdict::Impossible),
+        Some(lengths) => Ok(settle(problem, lengths, true, budget)?
+            .map_or(Solvability::Undecided, Solvability::Fits)),
+        None => Ok(Solvability::Impossible),
     });
-    Ok(verdict?.unwrap_or(Verdict::Undecided))
+    Ok(verdict?.unwrap_or(Solvability::Undecided))
 }
 
 /// The labelling with these lengths and the least delays, if there is one.
@@ -84,7 +77,6 @@ fn settle(
     budget: &mut Budget<'_>,
 ) -> Result<Option<Labelling>> {
     let mut cuts = Cuts::new(problem, lengths);
-    Ok(cuts
-        .settle(writing_ahead, budget)?
-        .then(|| cuts.labelling(|number| cuts.pieces(number).next()?)))
+    let is_settled = cuts.settle(writing_ahead, budget)?;
+    Ok(is_settled.then(|| cuts.labelling(|number| cuts.pieces(number).next()?)))
 }

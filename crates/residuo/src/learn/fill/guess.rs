@@ -10,9 +10,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::labelling::{Labelling, commonest, copy_of};
-use super::sample::Sample;
-use crate::learn::structure::{EDGE, Memory, Structure, Unfolding};
+use super::traced::TracedPairs;
+use crate::learn::structure::Unfolding;
 use crate::symbol::{StateId, Symbol};
+use crate::transducer::structure::{EDGE, Memory, Structure};
 use crate::transducer::{Explorer, Support, Transducer, Word};
 use crate::{Context, Result};
 
@@ -43,18 +44,19 @@ struct Guesser<'a> {
 }
 
 /// The transducer that has the labelled transitions, and guesses the others on the sorted `inputs`.
-pub(super) fn complete(
-    sample: &Sample<'_>,
+pub fn complete(
+    sample: &TracedPairs<'_>,
     labelling: &Labelling,
     inputs: &[Symbol],
     context: &Context,
 ) -> Result<Transducer> {
-    let (guesser, structure) =
-        (Guesser::new(&sample.unfolding, labelling), sample.unfolding.structure);
+    let guesser = Guesser::new(&sample.unfolding, labelling);
+    let structure = sample.unfolding.structure;
     let label = |node: &Node| {
         let memory = structure.label(&node.memory, sample.direction, sample.pairs.names());
         if guesser.seen_state(node).is_some() { memory } else { String::new() }
     };
+    let is_automaton = matches!(structure, Structure::Automaton(_));
     let falls_back = matches!(structure, Structure::Window { tier: None, .. });
     let opening = labelling.outputs[0].as_deref().unwrap_or_default();
     let explorer = Explorer::new(sample.direction, opening, guesser.node(Unfolding::START));
@@ -70,31 +72,19 @@ pub(super) fn complete(
             None => Vec::new(),
         };
         let end = structure.may_end(&node.memory).then_some(EDGE);
-        for symbol in
-            guessed.into_iter().chain(end).filter(|symbol| seen.binary_search(symbol).is_err())
-        {
+        let unseen = |symbol: &Symbol| seen.binary_search(symbol).is_err();
+        for symbol in guessed.into_iter().chain(end).filter(unseen) {
             guesser.add_guess(node, symbol, machine);
         }
-        match structure {
-            _ if falls_back && *node != Node::default() => {
-                guesser.add_shorter_fallback(node, machine)
-            }
-            Structure::Window { .. } | Structure::First { .. } if guesser.mostly_copies => {
-                machine.fallback(
-                    &node.held,
-                    true,
-                    Node { memory: node.memory.clone(), held: Word::new() },
-                );
-            }
-            _ => {}
+        if falls_back && *node != Node::default() {
+            guesser.add_shorter_fallback(node, machine);
+        } else if guesser.mostly_copies && !is_automaton {
+            let released = Node { memory: node.memory.clone(), held: Word::new() };
+            machine.fallback(&node.held, true, released);
         }
         Ok(())
     })?;
-    if matches!(structure, Structure::Automaton(_)) {
-        machine.copying_unknown(context)
-    } else {
-        Ok(machine)
-    }
+    if is_automaton { machine.copying_unknown(context) } else { Ok(machine) }
 }
 
 impl<'a> Guesser<'a> {
@@ -106,55 +96,44 @@ impl<'a> Guesser<'a> {
         }
         let mut pools: FxHashMap<Node, Pool> = FxHashMap::default();
         let mut holdings: FxHashMap<Memory, Vec<&Word>> = FxHashMap::default();
-        let (mut copying, mut reading) = (0, 0);
+        let mut copying = 0;
+        let mut reading = 0;
         for state in StateId::all(seen.len()).filter(|state| !seen[state.index()].is_empty()) {
-            let (memory, held) = (unfolding.memory(state), &labelling.held[state.index()]);
+            let memory = unfolding.memory(state);
+            let held = &labelling.held[state.index()];
             let undelayed = seen[state.index()].iter().filter_map(|&number| {
                 let transition = &unfolding.transitions[number];
                 Some((transition.symbol, labelling.undelayed(number, transition)?))
             });
-            for shorter in (1..=memory.len()).map(|dropped| Memory::from_slice(&memory[dropped..]))
-            {
+            for dropped in 1..=memory.len() {
+                let shorter = Memory::from_slice(&memory[dropped..]);
                 holdings.entry(shorter.clone()).or_default().push(held);
                 let pool = pools.entry(Node { memory: shorter, held: held.clone() }).or_default();
                 pool.states += 1;
-                undelayed.clone().for_each(|(symbol, output)| {
-                    pool.votes.entry(symbol).or_default().push(output)
-                });
+                for (symbol, output) in undelayed.clone() {
+                    pool.votes.entry(symbol).or_default().push(output);
+                }
             }
             for (symbol, output) in undelayed {
                 reading += usize::from(symbol != EDGE);
                 copying += usize::from(output.last() == Some(&symbol));
                 // What comes after the held output speaks for the symbol in every state.
                 if let Some(own) = output.strip_prefix(&held[..]).filter(|_| !held.is_empty()) {
-                    pools
-                        .entry(Node::default())
-                        .or_default()
-                        .votes
-                        .entry(symbol)
-                        .or_default()
-                        .push(own.into());
+                    let pool = pools.entry(Node::default()).or_default();
+                    pool.votes.entry(symbol).or_default().push(own.into());
                 }
             }
         }
         let usual =
             |(memory, held): (Memory, Vec<&Word>)| Some((memory, commonest(held)?.0.clone()));
         let usually_held = holdings.into_iter().filter_map(usual).collect();
-        Self {
-            unfolding,
-            labelling,
-            seen,
-            pools,
-            usually_held,
-            mostly_copies: 2 * copying >= reading,
-        }
+        let mostly_copies = 2 * copying >= reading;
+        Self { unfolding, labelling, seen, pools, usually_held, mostly_copies }
     }
 
     fn node(&self, state: StateId) -> Node {
-        Node {
-            memory: self.unfolding.memory(state).clone(),
-            held: self.labelling.held[state.index()].clone(),
-        }
+        let held = self.labelling.held[state.index()].clone();
+        Node { memory: self.unfolding.memory(state).clone(), held }
     }
 
     /// The state of the structure that has this memory, if the data shows what it does.
@@ -172,10 +151,8 @@ impl<'a> Guesser<'a> {
             self.seen_state(node).map_or_else(Vec::new, |state| self.seen[state.index()].clone());
         numbers.sort_unstable_by_key(|&number| self.unfolding.transitions[number].symbol);
         let add = |number: usize| {
-            let (transition, output) = (
-                self.unfolding.transitions[number],
-                self.labelling.outputs[number].as_deref().unwrap_or_default(),
-            );
+            let transition = self.unfolding.transitions[number];
+            let output = self.labelling.outputs[number].as_deref().unwrap_or_default();
             match transition.symbol {
                 EDGE => machine.ending(output, Support::Attested),
                 symbol => {
@@ -189,12 +166,9 @@ impl<'a> Guesser<'a> {
 
     /// The pools that stand for `node`, from the longest memory to none.
     fn pools_for(&self, node: &Node) -> impl Iterator<Item = (&Node, &Pool)> {
-        (0..=node.memory.len()).filter_map(|dropped| {
-            self.pools.get_key_value(&Node {
-                memory: node.memory[dropped..].into(),
-                held: node.held.clone(),
-            })
-        })
+        let shortened =
+            |from: usize| Node { memory: node.memory[from..].into(), held: node.held.clone() };
+        (0..=node.memory.len()).filter_map(move |from| self.pools.get_key_value(&shortened(from)))
     }
 
     /// What `symbol` would write from `node` if its target held nothing back.
@@ -205,20 +179,13 @@ impl<'a> Guesser<'a> {
             commonest(pool.votes.get(&symbol)?.iter().map(|output| (*output != copy, output)))
                 .map(|((_, output), _)| output.clone())
         };
-        let in_any_state = || {
-            Some(
-                node.held
-                    .iter()
-                    .copied()
-                    .chain(elect(self.pools.get(&Node::default())?, &[])?)
-                    .collect(),
-            )
-        };
-        let by_default = || (self.mostly_copies || symbol == EDGE).then(|| copy(&node.held));
-        self.pools_for(node)
-            .find_map(|(_, pool)| elect(pool, &node.held))
-            .or_else(in_any_state)
-            .or_else(by_default)
+        if let Some(output) = self.pools_for(node).find_map(|(_, pool)| elect(pool, &node.held)) {
+            return Some(output);
+        }
+        match self.pools.get(&Node::default()).and_then(|anywhere| elect(anywhere, &[])) {
+            Some(own) => Some(node.held.iter().copied().chain(own).collect()),
+            None => (self.mostly_copies || symbol == EDGE).then(|| copy(&node.held)),
+        }
     }
 
     fn add_guess(&self, node: &Node, symbol: Symbol, machine: &mut Explorer<Node>) {
@@ -241,20 +208,14 @@ impl<'a> Guesser<'a> {
             None => self.usually_held.get(&memory).filter(|_| !memory.is_empty()),
         };
         let held = wanted.filter(|held| output.ends_with(held)).cloned().unwrap_or_default();
-        machine.arc(
-            symbol,
-            &output[..output.len() - held.len()],
-            Node { memory, held },
-            Support::Guessed,
-        );
+        let written = &output[..output.len() - held.len()];
+        machine.arc(symbol, written, Node { memory, held }, Support::Guessed);
     }
 
     /// Hands other symbols to the next pool that knows more than `node` does.
     fn add_shorter_fallback(&self, node: &Node, machine: &mut Explorer<Node>) {
-        let own = self
-            .pools
-            .get(node)
-            .map_or(usize::from(self.seen_state(node).is_some()), |pool| pool.states);
+        let is_seen = self.seen_state(node).is_some();
+        let own = self.pools.get(node).map_or(usize::from(is_seen), |pool| pool.states);
         match self.pools_for(node).find(|(_, pool)| pool.states > own) {
             Some((shorter, _)) => machine.fallback(&[], false, shorter.clone()),
             None => machine.fallback(&node.held, false, Node::default()),

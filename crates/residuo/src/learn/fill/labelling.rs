@@ -5,75 +5,71 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::sample::{Example, Problem};
-use crate::learn::structure::{EDGE, Transition};
+use super::problem::{Example, Problem};
+use crate::learn::structure::Transition;
 use crate::symbol::{Symbol, common_prefix};
 use crate::transducer::Word;
+use crate::transducer::structure::EDGE;
 
 /// A solution, or an attempt at one.
 #[derive(Clone)]
-pub(super) struct Labelling {
+pub struct Labelling {
     /// For each transition, what it writes; `None` if no pair says.
-    pub(super) outputs: Vec<Option<Word>>,
+    pub outputs: Vec<Option<Word>>,
     /// For each state, the output that it holds back, and writes later unless a rule changes it.
-    pub(super) held: Vec<Word>,
+    pub held: Vec<Word>,
 }
 
 /// What a transition does, apart from delays: it takes back some output, and writes some more.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Change {
-    pub(super) taken_back: Word,
-    pub(super) written: Word,
+pub struct Change {
+    pub taken_back: Word,
+    pub written: Word,
 }
 
 /// The output of a transition on `symbol` that only copies.
-pub(super) fn copy_of(symbol: &Symbol) -> &[Symbol] {
+pub fn copy_of(symbol: &Symbol) -> &[Symbol] {
     if *symbol == EDGE { &[] } else { std::slice::from_ref(symbol) }
 }
 
 /// The item with the most votes, and their number. The least item breaks a tie.
-pub(super) fn commonest<T: Ord + Hash>(items: impl IntoIterator<Item = T>) -> Option<(T, usize)> {
+pub fn commonest<T: Ord + Hash>(items: impl IntoIterator<Item = T>) -> Option<(T, usize)> {
     let mut votes: FxHashMap<T, usize> = FxHashMap::default();
     items.into_iter().for_each(|item| *votes.entry(item).or_default() += 1);
-    let winner = votes.into_iter().map(|(item, count)| (Reverse(count), item)).min()?;
-    Some((winner.1, winner.0.0))
+    let (Reverse(count), winner) =
+        votes.into_iter().map(|(item, count)| (Reverse(count), item)).min()?;
+    Some((winner, count))
 }
 
 impl Labelling {
     /// Whether the outputs along `path` spell `output`.
-    pub(super) fn spells(&self, path: &[u32], output: &[Symbol]) -> bool {
+    pub fn spells(&self, path: &[u32], output: &[Symbol]) -> bool {
         let rest = path.iter().try_fold(output, |rest: &[Symbol], &step| {
             rest.strip_prefix(self.outputs[step as usize].as_deref()?)
         });
         rest.is_some_and(<[Symbol]>::is_empty)
     }
 
-    pub(super) fn fits(&self, example: &Example<'_>) -> bool {
+    pub fn fits(&self, example: &Example<'_>) -> bool {
         self.spells(&example.path, example.output)
     }
 
     /// How many of the examples it gets wrong.
-    pub(super) fn misses(&self, problem: Problem<'_>) -> usize {
+    pub fn misses(&self, problem: Problem<'_>) -> usize {
         problem.examples.iter().filter(|example| !self.fits(example)).count()
     }
 
     /// What a transition would write if its target held nothing back.
-    pub(super) fn undelayed(&self, number: usize, transition: &Transition) -> Option<Word> {
-        Some(
-            self.outputs[number]
-                .as_ref()?
-                .iter()
-                .chain(&self.held[transition.target.index()])
-                .copied()
-                .collect(),
-        )
+    pub fn undelayed(&self, number: usize, transition: &Transition) -> Option<Word> {
+        let held = &self.held[transition.target.index()];
+        Some(self.outputs[number].as_ref()?.iter().chain(held).copied().collect())
     }
 
     /// The change that each transition makes.
-    pub(super) fn changes(&self, transitions: &[Transition]) -> Vec<Option<Change>> {
+    pub fn changes(&self, transitions: &[Transition]) -> Vec<Option<Change>> {
         let change = |(number, transition): (usize, &Transition)| {
-            let (before, after) =
-                (&self.held[transition.source.index()], self.undelayed(number, transition)?);
+            let before = &self.held[transition.source.index()];
+            let after = self.undelayed(number, transition)?;
             let kept = common_prefix(before, &after);
             Some(Change { taken_back: before[kept..].into(), written: after[kept..].into() })
         };
@@ -81,14 +77,12 @@ impl Labelling {
     }
 
     /// How many transitions do something other than their symbol usually does.
-    pub(super) fn oddities(&self, transitions: &[Transition]) -> usize {
+    pub fn irregularities(&self, transitions: &[Transition]) -> usize {
         let mut by_symbol: FxHashMap<Symbol, Vec<Change>> = FxHashMap::default();
         for (transition, change) in transitions.iter().zip(self.changes(transitions)) {
             by_symbol.entry(transition.symbol).or_default().extend(change);
         }
-        by_symbol
-            .values()
-            .map(|changes| changes.len() - commonest(changes).map_or(0, |(_, count)| count))
-            .sum()
+        let usual = |changes: &[Change]| commonest(changes).map_or(0, |(_, count)| count);
+        by_symbol.values().map(|changes| changes.len() - usual(changes)).sum()
     }
 }

@@ -11,18 +11,25 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::labelling::copy_of;
-use super::sample::{Example, Problem};
+use super::problem::{Example, Problem};
 use crate::Result;
 use crate::acceptor::Budget;
 use crate::align::{Alignment, Edit};
-use crate::learn::structure::EDGE;
 use crate::symbol::Symbol;
+use crate::transducer::structure::EDGE;
 
-/// Stretches of paths, each with the symbols that it gains, and how often that equation occurs.
-type Equations<'a> = IndexMap<(&'a [u32], i64), i64, FxBuildHasher>;
+/// A stretch of a path, with the symbols that it gains.
+#[derive(PartialEq, Eq, Hash)]
+struct Block<'a> {
+    path: &'a [u32],
+    gain: i64,
+}
+
+/// How often each block occurs.
+type Equations<'a> = IndexMap<Block<'a>, i64, FxBuildHasher>;
 
 /// The length of each transition.
-pub(super) fn estimate(problem: Problem<'_>, budget: &mut Budget<'_>) -> Result<Vec<i64>> {
+pub fn estimate<'a>(problem: Problem<'a>, budget: &mut Budget<'_>) -> Result<Vec<i64>> {
     let mut extra = vec![0; problem.transitions.len()];
     if problem.examples.iter().any(|example| example.gain() != 0) {
         let mut blocks = Equations::default();
@@ -30,11 +37,9 @@ pub(super) fn estimate(problem: Problem<'_>, budget: &mut Budget<'_>) -> Result<
             budget.context().check()?;
             add_aligned_blocks(example, &mut blocks);
         }
-        let words = problem
-            .examples
-            .iter()
-            .map(|example| ((&example.path[..], example.gain()), 1))
-            .collect();
+        let whole =
+            |example: &&'a Example<'a>| (Block { path: &example.path, gain: example.gain() }, 1);
+        let words = problem.examples.iter().map(whole).collect();
         for equations in [blocks, words] {
             Descent::new(problem, &equations, &mut extra).run(budget)?;
         }
@@ -43,26 +48,15 @@ pub(super) fn estimate(problem: Problem<'_>, budget: &mut Budget<'_>) -> Result<
 }
 
 /// Whole lengths, from what each transition writes beyond a copy of its symbol.
-pub(super) fn with_copies(problem: Problem<'_>, extra: Vec<i64>) -> Vec<i64> {
-    problem
-        .transitions
-        .iter()
-        .zip(extra)
-        .map(|(transition, extra)| copy_of(&transition.symbol).len() as i64 + extra)
-        .collect()
-}
-
-impl Example<'_> {
-    /// How much longer the output is than the input.
-    pub(super) fn gain(&self) -> i64 {
-        self.output.len() as i64 - self.input.len() as i64
-    }
+pub fn with_copies(problem: Problem<'_>, extra: Vec<i64>) -> Vec<i64> {
+    let copies = problem.transitions.iter().map(|transition| copy_of(&transition.symbol).len());
+    copies.zip(extra).map(|(copied, extra)| copied as i64 + extra).collect()
 }
 
 /// Splits a path along an alignment: a kept symbol stands alone, and a run of edits takes the
 /// transition after it too, since that may be what causes them.
 fn add_aligned_blocks<'a>(example: &'a Example<'a>, equations: &mut Equations<'a>) {
-    let mut add = |block, gain| *equations.entry((block, gain)).or_default() += 1;
+    let mut add = |path, gain| *equations.entry(Block { path, gain }).or_default() += 1;
     add(&example.path[..1], 0);
     let mut start = 1;
     let mut gained = 0;
@@ -96,27 +90,27 @@ struct Members {
 
 struct Descent<'a> {
     groups: IndexMap<Group, Members, FxBuildHasher>,
-    /// For each equation, what is still unexplained and how often the equation occurs.
-    residuals: Vec<(i64, i64)>,
+    /// For each equation, what is still unexplained, and how often it occurs.
+    residuals: Vec<i64>,
+    weights: Vec<i64>,
     extra: &'a mut [i64],
 }
 
 impl<'a> Descent<'a> {
     fn new(problem: Problem<'_>, equations: &Equations<'_>, extra: &'a mut [i64]) -> Self {
-        let explained = |block: &[u32]| block.iter().map(|&step| extra[step as usize]).sum::<i64>();
-        let residuals: Vec<(i64, i64)> = equations
-            .iter()
-            .map(|((block, gain), &weight)| (gain - explained(block), weight))
-            .collect();
+        let explained = |path: &[u32]| path.iter().map(|&step| extra[step as usize]).sum::<i64>();
+        let residuals: Vec<i64> =
+            equations.keys().map(|block| block.gain - explained(block.path)).collect();
+        let weights = equations.values().copied().collect();
         let mut groups: IndexMap<Group, Members, FxBuildHasher> = IndexMap::default();
-        if residuals.iter().all(|&(residual, _)| residual == 0) {
-            return Self { groups, residuals, extra };
+        if residuals.iter().all(|&residual| residual == 0) {
+            return Self { groups, residuals, weights, extra };
         }
         let mut listed = FxHashSet::default();
-        for (equation, (block, _)) in equations.keys().enumerate() {
-            for (place, &step) in (0..).zip(*block) {
-                let (symbol, is_new) =
-                    (problem.transitions[step as usize].symbol, listed.insert(step));
+        for (equation, block) in equations.keys().enumerate() {
+            for (place, &step) in (0..).zip(block.path) {
+                let symbol = problem.transitions[step as usize].symbol;
+                let is_new = listed.insert(step);
                 let whole_symbol = (step != 0).then_some(Group::Symbol(symbol));
                 for group in whole_symbol.into_iter().chain([Group::Transition(step)]) {
                     let members = groups.entry(group).or_default();
@@ -125,20 +119,20 @@ impl<'a> Descent<'a> {
                         Some((last, times)) if *last == equation => *times += 1,
                         _ => members.uses.push((equation, 1)),
                     }
-                    if residuals[equation].0 != 0 {
+                    if residuals[equation] != 0 {
                         members.lateness += if symbol == EDGE { -1 } else { place };
                     }
                 }
             }
         }
-        Self { groups, residuals, extra }
+        Self { groups, residuals, weights, extra }
     }
 
     /// By how much the total error would fall.
     fn gain(&self, group: usize, step: i64) -> i64 {
         let fall = |&(equation, times): &(usize, i64)| {
-            let (residual, weight) = self.residuals[equation];
-            weight * (residual.abs() - (residual - step * times).abs())
+            let residual = self.residuals[equation];
+            self.weights[equation] * (residual.abs() - (residual - step * times).abs())
         };
         self.groups[group].uses.iter().map(fall).sum()
     }
@@ -150,34 +144,28 @@ impl<'a> Descent<'a> {
                 budget.spend(members.uses.len())?;
                 let rank =
                     Reverse((matches!(group, Group::Transition(_)), members.lateness, *group));
-                moves.extend(
-                    [-1, 1]
-                        .map(|step| (self.gain(index, step), rank, index, step))
-                        .into_iter()
-                        .filter(|step| step.0 > 0),
-                );
+                for step in [-1, 1] {
+                    let gain = self.gain(index, step);
+                    moves.extend((gain > 0).then_some((gain, rank, index, step)));
+                }
             }
             if moves.is_empty() {
                 return Ok(());
             }
             // Gains go stale as moves are made, so each is checked when its turn comes.
             while let Some((promised, rank, index, step)) = moves.pop() {
-                budget
-                    .spend(self.groups[index].uses.len() + self.groups[index].transitions.len())?;
+                let members = &self.groups[index];
+                budget.spend(members.uses.len() + members.transitions.len())?;
                 if self.gain(index, step) == promised {
-                    let members = &self.groups[index];
-                    members
-                        .transitions
-                        .iter()
-                        .for_each(|&member| self.extra[member as usize] += step);
-                    members
-                        .uses
-                        .iter()
-                        .for_each(|&(equation, times)| self.residuals[equation].0 -= step * times);
+                    for &member in &members.transitions {
+                        self.extra[member as usize] += step;
+                    }
+                    for &(equation, times) in &members.uses {
+                        self.residuals[equation] -= step * times;
+                    }
                 }
-                moves.extend(
-                    Some((self.gain(index, step), rank, index, step)).filter(|step| step.0 > 0),
-                );
+                let gain = self.gain(index, step);
+                moves.extend((gain > 0).then_some((gain, rank, index, step)));
             }
         }
     }

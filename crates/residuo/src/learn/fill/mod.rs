@@ -9,7 +9,8 @@
 //! 3. An exact solution (`exact`), or one for all but some conflicting pairs (`conflict`).
 //!
 //! Transitions that no pair uses are then guessed (`guess`). The solvers see a core of the pairs
-//! that uses each transition several times, so the time is about linear in the data.
+//! that uses each transition several times, so the time is about linear in the data. Their
+//! numbers are in `tuning`.
 
 mod conflict;
 mod cuts;
@@ -18,23 +19,27 @@ mod guess;
 mod labelling;
 mod lengths;
 mod linear;
-mod lone;
-mod sample;
+mod outliers;
+mod problem;
 mod search;
 mod solve;
 mod tolerant;
+mod traced;
+mod tuning;
 
 use serde::{Deserialize, Serialize};
 
-use self::sample::Sample;
+use self::conflict::Conflict;
 use self::solve::{Finding, Solution};
+use self::traced::TracedPairs;
 use super::sosfia::{Evidence, Unseen};
-use super::structure::{self, Description, Slots, Structure};
+use super::structure;
 use super::{Learn, Learned, Training};
 use crate::corpus::{Pairs, Shape};
 use crate::machine::{Exceptions, Machine};
 use crate::report::listed;
 use crate::symbol::{Symbol, distinct};
+use crate::transducer::structure::{Acceptor, Description, Slots, Structure};
 use crate::transducer::{Direction, Transducer};
 use crate::{Context, Report, Result};
 
@@ -88,11 +93,11 @@ impl Fill {
     pub(super) fn learn_pairs(
         &self,
         pairs: &Pairs,
-        acceptor: structure::Acceptor<'_>,
+        acceptor: Acceptor<'_>,
         context: &Context,
     ) -> Result<Learned> {
-        let (description, direction) =
-            (Description::parse(&self.structure)?, Direction::from_flag(self.right_to_left));
+        let description = Description::parse(&self.structure)?;
+        let direction = Direction::from_flag(self.right_to_left);
         let mirrored = self.right_to_left.then(|| pairs.mirrored());
         let oriented = mirrored.as_ref().unwrap_or(pairs);
         let mut slots = Slots::default();
@@ -110,15 +115,12 @@ impl Fill {
                 machine.copying_unknown(context)?
             }
             _ => {
-                let mut sample = Sample::trace(&structure, oriented, direction, context)?;
+                let mut sample = TracedPairs::trace(&structure, oriented, direction, context)?;
                 let Solution { labelling, finding } =
                     solve::solve(&mut sample, self.exact, context)?;
                 report_finding(&finding, &sample, &mut notes);
-                let known = distinct(
-                    inputs
-                        .into_iter()
-                        .chain(absent.iter().filter_map(|name| pairs.alphabet.get(name))),
-                );
+                let on_tier = absent.iter().filter_map(|name| pairs.alphabet.get(name));
+                let known = distinct(inputs.into_iter().chain(on_tier));
                 guess::complete(&sample, &labelling, &known, context)?
             }
         };
@@ -139,33 +141,50 @@ fn complete_sosfia(
 ) -> Result<Option<Transducer>> {
     let mut evidence = Evidence::new(structure);
     oriented.iter().try_for_each(|(input, output)| evidence.add(input, output, context))?;
-    let (machine, unsupported) = evidence.into_transducer(
-        inputs,
-        Unseen::HasNoOutput,
-        direction,
-        oriented.names(),
-        context,
-    )?;
+    let names = oriented.names();
+    let (machine, unsupported) =
+        evidence.into_transducer(inputs, Unseen::HasNoOutput, direction, names, context)?;
     Ok((unsupported == 0).then_some(machine))
 }
 
-fn report_finding(finding: &Finding, sample: &Sample<'_>, report: &mut Report) {
-    let (verdict, label, text) = match finding {
-        Finding::Fits => ("fits", "Method", "solved exactly; transitions that no pair uses are guessed".to_owned()),
-        Finding::SimplerWithExceptions => {
-            ("fits", "Method", "a majority vote; the structure could fit every pair only by bending the rule (--exact does so)".to_owned())
+fn report_finding(finding: &Finding, sample: &TracedPairs<'_>, report: &mut Report) {
+    let (verdict, method) = match finding {
+        Finding::Fits => {
+            ("fits", message!("solved exactly; transitions that no pair uses are guessed"))
         }
-        Finding::Undecided => ("undecided", "Method", "a majority vote; whether the structure can fit every pair is undecided within the work budget".to_owned()),
-        Finding::Impossible(conflict) => {
-            let mut positions = conflict.positions.clone();
-            positions.sort_unstable_by_key(|&position| sample.pairs.lines[position]);
-            report.fact("conflict_lines", positions.iter().map(|&position| sample.pairs.lines[position].number).collect::<Vec<_>>());
-            report.fact("conflict_is_minimal", conflict.minimal);
-            let quoted = listed(positions.iter().map(|&position| sample.quote(position)), "\n", CONFLICTS_QUOTED);
-            let size = if conflict.minimal { "a minimal set" } else { "fewer may do; the search ran out of budget" };
-            ("impossible", "Conflict", format!("no labelling of this structure fits these pairs together ({size}):\n{quoted}"))
-        }
+        Finding::SimplerWithExceptions => (
+            "fits",
+            message!(
+                "a majority vote; the structure could fit every pair only by bending the rule ("
+                [exact] " does so)"
+            ),
+        ),
+        Finding::Undecided => (
+            "undecided",
+            message!(
+                "a majority vote; whether the structure can fit every pair is undecided "
+                "within the work budget"
+            ),
+        ),
+        Finding::Impossible(conflict) => return report_conflict(conflict, sample, report),
     };
-    report.say(label, text);
+    report.say("Method", method);
     report.fact("exact_fit", verdict);
+}
+
+fn report_conflict(conflict: &Conflict, sample: &TracedPairs<'_>, report: &mut Report) {
+    let lines = &sample.pairs.lines;
+    let mut positions = conflict.positions.clone();
+    positions.sort_unstable_by_key(|&at| lines[at]);
+    let quoted = listed(positions.iter().map(|&at| sample.quote(at)), "\n", CONFLICTS_QUOTED);
+    let size = if conflict.minimal {
+        "a minimal set"
+    } else {
+        "fewer may do; the search ran out of budget"
+    };
+    let text = format!("no labelling of this structure fits these pairs together ({size}):");
+    report.say("Conflict", format!("{text}\n{quoted}"));
+    report.fact("conflict_lines", Vec::from_iter(positions.iter().map(|&at| lines[at].number)));
+    report.fact("conflict_is_minimal", conflict.minimal);
+    report.fact("exact_fit", "impossible");
 }

@@ -6,19 +6,15 @@
 use rustc_hash::FxHashMap;
 
 use super::labelling::{Change, Labelling, copy_of};
-use super::sample::Problem;
+use super::problem::Problem;
+use super::tuning::{ESTABLISHING_USES, PAIRS_PER_WITNESS};
 use crate::learn::structure::Transition;
 use crate::symbol::{StateId, Symbol};
 use crate::transducer::Word;
 
-/// How many uses establish what a symbol usually does.
-const ESTABLISHED: usize = 10;
-/// Mistakes resemble each other by chance, so every so many pairs call for one more witness.
-const PAIRS_PER_WITNESS: usize = 500;
-
 /// A way in which changes resemble each other.
 #[derive(PartialEq, Eq, Hash)]
-enum Likeness {
+enum Similarity {
     /// The same symbol follows them, and they take back and write as many symbols.
     Before(Symbol, usize, usize),
     /// They happen in the same state, and write as many symbols.
@@ -27,7 +23,10 @@ enum Likeness {
     Rewrite(Word, Word),
 }
 
-fn likenesses(transition: Transition, Change { taken_back, written }: &Change) -> [Likeness; 2] {
+fn similarities(
+    transition: Transition,
+    Change { taken_back, written }: &Change,
+) -> [Similarity; 2] {
     let mut from: Word = taken_back.iter().chain(copy_of(&transition.symbol)).copied().collect();
     let mut to = written.clone();
     while !from.is_empty() && from.last() == to.last() {
@@ -35,15 +34,16 @@ fn likenesses(transition: Transition, Change { taken_back, written }: &Change) -
         to.pop();
     }
     let place = match taken_back.len() {
-        0 => Likeness::In(transition.source, written.len()),
-        len => Likeness::Before(transition.symbol, len, written.len()),
+        0 => Similarity::In(transition.source, written.len()),
+        len => Similarity::Before(transition.symbol, len, written.len()),
     };
-    [place, Likeness::Rewrite(from, to)]
+    [place, Similarity::Rewrite(from, to)]
 }
 
-/// For each transition, whether it breaks its symbol's habit in a way that too little supports.
-pub(super) fn lone_changes(labelling: &Labelling, problem: Problem<'_>) -> Vec<bool> {
-    let (uses, changes) = (problem.use_counts(), labelling.changes(problem.transitions));
+/// For each transition, whether it departs from what its symbol usually does, with too little support.
+pub fn find(labelling: &Labelling, problem: Problem<'_>) -> Vec<bool> {
+    let uses = problem.use_counts();
+    let changes = labelling.changes(problem.transitions);
     let labelled = (0..uses.len()).filter_map(|number| {
         Some((number, problem.transitions[number], changes[number].as_ref()?))
     });
@@ -52,27 +52,29 @@ pub(super) fn lone_changes(labelling: &Labelling, problem: Problem<'_>) -> Vec<b
     for (number, transition, change) in labelled.clone() {
         *support.entry((transition.symbol, change)).or_default() += uses[number];
     }
-    let mut habits: FxHashMap<Symbol, usize> = FxHashMap::default();
+    let mut usual_support: FxHashMap<Symbol, usize> = FxHashMap::default();
     for (&(symbol, _), &count) in &support {
-        habits.entry(symbol).and_modify(|most| *most = count.max(*most)).or_insert(count);
+        usual_support.entry(symbol).and_modify(|most| *most = count.max(*most)).or_insert(count);
     }
     let odd = labelled.filter(|&(_, Transition { symbol, .. }, change)| {
         let copies = change.taken_back.is_empty() && *change.written == *copy_of(&symbol);
-        !copies && support[&(symbol, change)] < habits[&symbol]
+        !copies && support[&(symbol, change)] < usual_support[&symbol]
     });
-    let mut witnesses: FxHashMap<Likeness, usize> = FxHashMap::default();
+    let mut witnesses: FxHashMap<Similarity, usize> = FxHashMap::default();
     for (number, transition, change) in odd.clone() {
-        for likeness in likenesses(transition, change) {
-            *witnesses.entry(likeness).or_default() += uses[number];
+        for similarity in similarities(transition, change) {
+            *witnesses.entry(similarity).or_default() += uses[number];
         }
     }
 
     let needed = 2 + problem.examples.len() / PAIRS_PER_WITNESS;
-    let mut lone = vec![false; uses.len()];
+    let mut is_outlier = vec![false; uses.len()];
     for (number, transition, change) in odd {
-        lone[number] = habits[&transition.symbol] >= ESTABLISHED
+        is_outlier[number] = usual_support[&transition.symbol] >= ESTABLISHING_USES
             && support[&(transition.symbol, change)] < 2
-            && likenesses(transition, change).iter().all(|likeness| witnesses[likeness] < needed);
+            && similarities(transition, change)
+                .iter()
+                .all(|similarity| witnesses[similarity] < needed);
     }
-    lone
+    is_outlier
 }

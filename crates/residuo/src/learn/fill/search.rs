@@ -8,7 +8,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::labelling::copy_of;
-use super::sample::{Example, Problem};
+use super::problem::{Example, Problem};
+use super::tuning::FIRST_RESTART;
 use crate::Result;
 use crate::acceptor::Budget;
 use crate::symbol::Symbol;
@@ -17,20 +18,19 @@ use crate::transducer::Word;
 /// A set of positions in an output.
 type Positions = u128;
 /// The longest output that the search can look at.
-pub(super) const LONGEST_OUTPUT: usize = Positions::BITS as usize - 1;
-/// How many failures come before the first restart.
-const FIRST_RESTART: usize = 30;
+pub const LONGEST_OUTPUT: usize = Positions::BITS as usize - 1;
 
 /// Outputs that fit every example, or `None` if there are none. `hints` are tried first.
-pub(super) fn search(
+pub fn search(
     problem: Problem<'_>,
     hints: &[Option<Word>],
     budget: &mut Budget<'_>,
 ) -> Result<Option<Vec<Option<Word>>>> {
-    let mut search = Search::new(problem, budget)?;
+    let mut search = Backtracking::new(problem, budget)?;
     let mut consistent = search.propagate((0..problem.examples.len()).collect(), budget)?;
     let mut choices: Vec<Choice<'_>> = Vec::new();
-    let (mut failures, mut allowance) = (0, FIRST_RESTART);
+    let mut failures = 0;
+    let mut allowance = FIRST_RESTART;
     loop {
         if consistent {
             budget.spend(search.unknowns.len())?;
@@ -43,7 +43,9 @@ pub(super) fn search(
         } else if failures == allowance && !choices.is_empty() {
             search.undo(choices[0].trail_len);
             choices.clear();
-            (consistent, failures, allowance) = (true, 0, allowance * 3 / 2);
+            consistent = true;
+            failures = 0;
+            allowance += allowance / 2;
         } else {
             let Some(Choice { trail_len, unknown, output }) = choices.pop() else {
                 return Ok(None);
@@ -66,10 +68,10 @@ struct Unknown<'a> {
     transition: usize,
     candidates: Vec<&'a [Symbol]>,
     examples: Vec<usize>,
-    blame: usize,
+    blame: u64,
 }
 
-struct Search<'a> {
+struct Backtracking<'a> {
     problem: Problem<'a>,
     unknowns: Vec<Unknown<'a>>,
     /// For each example, its path as positions among the unknowns.
@@ -79,9 +81,10 @@ struct Search<'a> {
     waiting: Vec<bool>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Backtracking<'a> {
     fn new(problem: Problem<'a>, budget: &mut Budget<'_>) -> Result<Self> {
-        let (mut unknowns, mut paths) = (Vec::<Unknown<'a>>::new(), Vec::new());
+        let mut unknowns: Vec<Unknown<'a>> = Vec::new();
+        let mut paths = Vec::new();
         let mut numbers = rustc_hash::FxHashMap::default();
         for (index, example) in problem.examples.iter().enumerate() {
             let mut path = Vec::with_capacity(example.path.len());
@@ -104,28 +107,22 @@ impl<'a> Search<'a> {
             }
             paths.push(path);
         }
-        Ok(Self {
-            problem,
-            unknowns,
-            paths,
-            trail: Vec::new(),
-            waiting: vec![false; problem.examples.len()],
-        })
+        let waiting = vec![false; problem.examples.len()];
+        Ok(Self { problem, unknowns, paths, trail: Vec::new(), waiting })
     }
 
     fn most_constrained(&self) -> Option<usize> {
-        let open =
-            self.unknowns.iter().enumerate().filter(|(_, unknown)| unknown.candidates.len() > 1);
-        let pressure = |one: &Unknown<'_>, other: &Unknown<'_>| one.candidates.len() * other.blame;
-        open.min_by(|(_, one), (_, other)| pressure(one, other).cmp(&pressure(other, one)))
-            .map(|(number, _)| number)
+        let choices = |number: usize| self.unknowns[number].candidates.len() as u64;
+        let pressure = |one, other: usize| choices(one) * self.unknowns[other].blame;
+        let open = (0..self.unknowns.len()).filter(|&number| choices(number) > 1);
+        open.min_by(|&one, &other| pressure(one, other).cmp(&pressure(other, one)))
     }
 
     /// The candidate to try first: the hint, or else the nearest to a copy.
     fn favourite(&self, unknown: usize, hints: &[Option<Word>]) -> &'a [Symbol] {
         let Unknown { transition, candidates, .. } = &self.unknowns[unknown];
-        let (hint, copy) =
-            (hints[*transition].as_deref(), copy_of(&self.problem.transitions[*transition].symbol));
+        let hint = hints[*transition].as_deref();
+        let copy = copy_of(&self.problem.transitions[*transition].symbol);
         let oddness = |candidate: &&[Symbol]| {
             (Some(*candidate) != hint, *candidate != copy, candidate.len().abs_diff(copy.len()))
         };
@@ -134,15 +131,15 @@ impl<'a> Search<'a> {
 
     fn outputs(&self) -> Vec<Option<Word>> {
         let mut outputs = vec![None; self.problem.transitions.len()];
-        self.unknowns
-            .iter()
-            .for_each(|unknown| outputs[unknown.transition] = Some(unknown.candidates[0].into()));
+        for unknown in &self.unknowns {
+            outputs[unknown.transition] = Some(unknown.candidates[0].into());
+        }
         outputs
     }
 
     fn narrow(&mut self, unknown: usize, candidates: Vec<&'a [Symbol]>) {
-        self.trail
-            .push((unknown, std::mem::replace(&mut self.unknowns[unknown].candidates, candidates)));
+        let before = std::mem::replace(&mut self.unknowns[unknown].candidates, candidates);
+        self.trail.push((unknown, before));
     }
 
     fn undo(&mut self, trail_len: usize) {
@@ -157,15 +154,9 @@ impl<'a> Search<'a> {
         keep: impl Fn(&[Symbol]) -> bool,
         budget: &mut Budget<'_>,
     ) -> Result<bool> {
-        self.narrow(
-            unknown,
-            self.unknowns[unknown]
-                .candidates
-                .iter()
-                .copied()
-                .filter(|candidate| keep(candidate))
-                .collect(),
-        );
+        let mut candidates = self.unknowns[unknown].candidates.clone();
+        candidates.retain(|candidate| keep(candidate));
+        self.narrow(unknown, candidates);
         self.propagate(self.unknowns[unknown].examples.clone(), budget)
     }
 
@@ -184,12 +175,11 @@ impl<'a> Search<'a> {
             for (narrowed, _) in &self.trail[trail_len..] {
                 let users = &self.unknowns[*narrowed].examples;
                 budget.spend(users.len() / 4)?;
-                queue.extend(
-                    users
-                        .iter()
-                        .filter(|&&user| !std::mem::replace(&mut self.waiting[user], true))
-                        .map(|&user| Reverse(user)),
-                );
+                for &user in users {
+                    if !std::mem::replace(&mut self.waiting[user], true) {
+                        queue.push(Reverse(user));
+                    }
+                }
             }
         }
         Ok(true)
@@ -200,8 +190,8 @@ impl<'a> Search<'a> {
         let example: &Example<'_> = self.problem.examples[index];
         let mut reached: Vec<Positions> = vec![1];
         for &unknown in &self.paths[index] {
-            let (here, candidates) =
-                (reached[reached.len() - 1], &self.unknowns[unknown].candidates);
+            let here = reached[reached.len() - 1];
+            let candidates = &self.unknowns[unknown].candidates;
             budget.spend(2 * candidates.len() * (1 + here.count_ones() as usize))?;
             reached.push(candidates.iter().fold(0, |after, candidate| {
                 after | occurrences(candidate, example.output, here) << candidate.len()
@@ -209,13 +199,11 @@ impl<'a> Search<'a> {
         }
         let mut goal: Positions = 1 << example.output.len();
         for place in (0..self.paths[index].len()).rev() {
-            let (unknown, mut before) = (self.paths[index][place], 0);
+            let unknown = self.paths[index][place];
+            let mut before = 0;
             let mut serves = |candidate: &&[Symbol]| {
-                let starts = occurrences(
-                    candidate,
-                    example.output,
-                    reached[place] & goal >> candidate.len(),
-                );
+                let possible = reached[place] & goal >> candidate.len();
+                let starts = occurrences(candidate, example.output, possible);
                 before |= starts;
                 starts != 0
             };

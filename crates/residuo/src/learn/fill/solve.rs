@@ -1,22 +1,19 @@
 //! Choosing between an exact labelling and a general one with exceptions.
 
 use super::conflict::{self, Conflict};
-use super::exact::{self, Verdict};
+use super::exact::{self, Solvability};
 use super::labelling::Labelling;
-use super::sample::{Example, Problem, Sample};
+use super::problem::{Example, Problem};
 use super::tolerant;
+use super::traced::TracedPairs;
+use super::tuning::{
+    ADMITTING_ROUNDS, EXCEPTIONS_ONE_IN, NOISE_ONE_IN, REGULAR_ONE_IN, SEARCH_WORK,
+};
 use crate::acceptor::Budget;
 use crate::{Context, Result};
 
-/// The work allowed for each search that can be exponential, which is about a second.
-const WORK: usize = 200_000_000;
-/// How many times pairs that the core's labelling misses may join the core.
-const ROUNDS: usize = 8;
-/// How many join it each time.
-const ADMITTED: usize = 256;
-
 /// What became of the attempt to fit every pair.
-pub(super) enum Finding {
+pub enum Finding {
     Fits,
     /// It can be done, but the general rule with its exceptions is simpler.
     SimplerWithExceptions,
@@ -24,13 +21,13 @@ pub(super) enum Finding {
     Undecided,
 }
 
-pub(super) struct Solution {
-    pub(super) labelling: Labelling,
-    pub(super) finding: Finding,
+pub struct Solution {
+    pub labelling: Labelling,
+    pub finding: Finding,
 }
 
 /// Labels the transitions that the sample uses. With `insist`, any exact labelling is preferred.
-pub(super) fn solve(sample: &mut Sample<'_>, insist: bool, context: &Context) -> Result<Solution> {
+pub fn solve(sample: &mut TracedPairs<'_>, insist: bool, context: &Context) -> Result<Solution> {
     let mut round = 0;
     loop {
         let examples: Vec<&Example<'_>> = sample.core.iter().collect();
@@ -41,12 +38,12 @@ pub(super) fn solve(sample: &mut Sample<'_>, insist: bool, context: &Context) ->
         };
         let solution = solve_core(problem, insist, context)?;
         if !matches!(solution.finding, Finding::Fits)
-            || !sample.admit_missed(&solution.labelling, ADMITTED, context)?
+            || !sample.admit_missed(&solution.labelling, context)?
         {
             return Ok(solution);
         }
         round += 1;
-        if round == ROUNDS {
+        if round == ADMITTING_ROUNDS {
             return Ok(Solution { finding: Finding::Undecided, ..solution });
         }
     }
@@ -59,20 +56,21 @@ fn solve_core(problem: Problem<'_>, insist: bool, context: &Context) -> Result<S
     if missed == 0 {
         return Ok(Solution { labelling: voted, finding: Finding::Fits });
     }
-    // A description lists the transitions that break their symbol's habit, and the exceptions.
-    let length =
-        |labelling: &Labelling| labelling.oddities(problem.transitions) + labelling.misses(problem);
+    // A description lists the transitions that do not do what their symbol usually does, and the exceptions.
+    let length = |labelling: &Labelling| {
+        labelling.irregularities(problem.transitions) + labelling.misses(problem)
+    };
     let labelled = voted.outputs.iter().flatten().count();
-    let is_regular = 4 * voted.oddities(problem.transitions) <= labelled;
+    let is_regular = REGULAR_ONE_IN * voted.irregularities(problem.transitions) <= labelled;
     let misses_at_most_one_in = |count: usize| missed * count <= problem.examples.len();
 
     context.progress("searching for an exact fit", 0, None)?;
-    let budget = || Budget::of(WORK, "solving", context);
+    let budget = || Budget::of(SEARCH_WORK, "solving", context);
     let (labelling, finding) = match exact::solve(problem, &voted, &mut budget())? {
-        Verdict::Fits(exact) => {
+        Solvability::Fits(exact) => {
             let simpler = match length(&voted).cmp(&length(&exact)) {
-                std::cmp::Ordering::Equal => misses_at_most_one_in(10),
-                order => order.is_lt() && misses_at_most_one_in(4),
+                std::cmp::Ordering::Equal => misses_at_most_one_in(NOISE_ONE_IN),
+                order => order.is_lt() && misses_at_most_one_in(EXCEPTIONS_ONE_IN),
             };
             if is_regular && simpler && !insist {
                 (voted, Finding::SimplerWithExceptions)
@@ -80,11 +78,11 @@ fn solve_core(problem: Problem<'_>, insist: bool, context: &Context) -> Result<S
                 (exact, Finding::Fits)
             }
         }
-        Verdict::Undecided => (voted, Finding::Undecided),
-        Verdict::Impossible => {
+        Solvability::Undecided => (voted, Finding::Undecided),
+        Solvability::Impossible => {
             context.progress("finding conflicting pairs", 0, None)?;
             let conflict = conflict::find(problem, &voted, &mut budget())?;
-            let vote_is_convincing = is_regular && misses_at_most_one_in(10);
+            let vote_is_convincing = is_regular && misses_at_most_one_in(NOISE_ONE_IN);
             let rival = if vote_is_convincing {
                 None
             } else {

@@ -6,40 +6,28 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cuts::{Cuts, stretch};
+use super::cuts::{Cuts, Use, stretch};
 use super::labelling::{Labelling, commonest, copy_of};
 use super::lengths;
-use super::lone::lone_changes;
-use super::sample::{Example, Problem};
+use super::outliers;
+use super::problem::Problem;
+use super::tuning::{
+    CHANGE_COST, DISSENT_COST, LONGEST_RISE, TRIGGER_LIFT, TRIGGERED_CHANGE_COST, VOTING_WORK,
+    WIDEST_MOVE,
+};
 use crate::acceptor::Budget;
+use crate::error::within_limits;
 use crate::learn::structure::{Transition, Unfolding};
 use crate::symbol::{StateId, Symbol, distinct};
-use crate::{Context, Error, Result};
-
-/// What a dissenting use costs, against the two costs below.
-const DISSENT: usize = 4;
-/// What a transition that changes something costs.
-const CHANGE: usize = 2;
-/// What it costs if its symbol is one that usually follows a change, and so may well cause it.
-const TRIGGERED_CHANGE: usize = 1;
-/// The most that a delay is raised in one move.
-const LONGEST_RISE: i64 = 4;
-/// The most states whose delays one move may raise.
-const WIDEST_MOVE: usize = 512;
-/// The work allowed for each symbol of the problem, beyond a fixed amount.
-const WORK_PER_SYMBOL: usize = 64;
-const FIXED_WORK: usize = 20_000_000;
+use crate::{Context, Result};
 
 /// The labelling that the majority of the examples supports.
-pub(super) fn fit(problem: Problem<'_>, context: &Context) -> Result<Labelling> {
+pub fn fit(problem: Problem<'_>, context: &Context) -> Result<Labelling> {
     let first = vote(problem, context)?;
-    let agreeing: Vec<&Example<'_>> =
-        problem.examples.iter().copied().filter(|example| first.fits(example)).collect();
-    let lone = lone_changes(&first, problem.with(&agreeing));
-    let trusted: Vec<&Example<'_>> = agreeing
-        .into_iter()
-        .filter(|example| example.path.iter().all(|&step| !lone[step as usize]))
-        .collect();
+    let mut trusted = problem.examples.to_vec();
+    trusted.retain(|example| first.fits(example));
+    let is_outlier = outliers::find(&first, problem.with(&trusted));
+    trusted.retain(|example| example.path.iter().all(|&step| !is_outlier[step as usize]));
     if trusted.len() == problem.examples.len() {
         return Ok(first);
     }
@@ -49,30 +37,18 @@ pub(super) fn fit(problem: Problem<'_>, context: &Context) -> Result<Labelling> 
     }
     // The vote is a local search, so it can lose a fit that it had.
     let uses = problem.with(&trusted).use_counts();
-    let outputs = first
-        .outputs
-        .into_iter()
-        .zip(uses)
-        .map(|(output, uses)| output.filter(|_| uses > 0))
-        .collect();
-    Ok(Labelling { outputs, ..first })
+    let outputs =
+        first.outputs.into_iter().zip(uses).map(|(output, uses)| output.filter(|_| uses > 0));
+    Ok(Labelling { outputs: outputs.collect(), ..first })
 }
 
 fn vote(problem: Problem<'_>, context: &Context) -> Result<Labelling> {
-    let budget = || Budget::of(FIXED_WORK + WORK_PER_SYMBOL * problem.size(), "voting", context);
-    let lengths = match lengths::estimate(problem, &mut budget()) {
-        Err(Error::Undecided(_)) => {
-            lengths::with_copies(problem, vec![0; problem.transitions.len()])
-        }
-        other => other?,
-    };
+    let budget = || Budget::of(VOTING_WORK.for_size(problem.size()), "voting", context);
+    let lengths = within_limits(lengths::estimate(problem, &mut budget()))?
+        .unwrap_or_else(|| lengths::with_copies(problem, vec![0; problem.transitions.len()]));
     let mut ballot = Ballot::new(Cuts::new(problem, lengths));
-    match ballot.climb(&mut budget()) {
-        Ok(()) | Err(Error::Undecided(_)) => {
-            Ok(ballot.cuts.labelling(|number| ballot.majority(number).map(|winner| winner.piece)))
-        }
-        Err(error) => Err(error),
-    }
+    within_limits(ballot.climb(&mut budget()))?;
+    Ok(ballot.cuts.labelling(|number| ballot.majority(number).map(|winner| winner.piece)))
 }
 
 struct Ballot<'a> {
@@ -89,37 +65,30 @@ struct Winner<'a> {
 
 impl<'a> Ballot<'a> {
     fn new(cuts: Cuts<'a>) -> Self {
-        // For each symbol: how often it follows a replaced symbol, and how often it occurs.
-        let mut counts: FxHashMap<Symbol, (usize, usize)> = FxHashMap::default();
+        let mut occurrences: FxHashMap<Symbol, u64> = FxHashMap::default();
+        let mut after_change: FxHashMap<Symbol, u64> = FxHashMap::default();
+        let last = |word, end| stretch(word, end - 1, end);
         for (transition, uses) in cuts.problem.transitions.iter().zip(&cuts.uses) {
-            let last = |word, end| stretch(word, end - 1, end);
-            let count = counts.entry(transition.symbol).or_default();
-            count.0 += uses
-                .iter()
-                .filter(|at| last(at.example.input, at.read) != last(at.example.output, at.written))
-                .count();
-            count.1 += uses.len();
+            let changed = uses.iter().filter(|at| {
+                last(at.example.input, at.read) != last(at.example.output, at.written)
+            });
+            *after_change.entry(transition.symbol).or_default() += changed.count() as u64;
+            *occurrences.entry(transition.symbol).or_default() += uses.len() as u64;
         }
-        let (changed, total) =
-            counts.values().fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1));
-        let is_trigger =
-            |(after, all): (usize, usize)| after >= 2 && after * total >= 2 * all * changed;
-        let triggers = distinct(
-            counts.into_iter().filter(|&(_, count)| is_trigger(count)).map(|(symbol, _)| symbol),
-        );
-        Self { cuts, triggers }
+        let changes: u64 = after_change.values().sum();
+        let total: u64 = occurrences.values().sum();
+        after_change.retain(|symbol, &mut count| {
+            count > 1 && count * total >= TRIGGER_LIFT * occurrences[symbol] * changes
+        });
+        Self { cuts, triggers: distinct(after_change.into_keys()) }
     }
 
     /// What most uses say that a transition writes. A tie goes to what leaves the input unchanged.
     fn majority(&self, number: usize) -> Option<Winner<'a>> {
         let (before, after) = self.cuts.delays_around(number);
         let reads = copy_of(&self.cuts.problem.transitions[number].symbol).len() as i64;
-        let first_use = self.cuts.uses[number].first()?;
-        let unchanged = stretch(
-            first_use.example.input,
-            first_use.read - before,
-            first_use.read + reads - after,
-        );
+        let Use { example, read, .. } = *self.cuts.uses[number].first()?;
+        let unchanged = stretch(example.input, read - before, read + reads - after);
         let pieces =
             self.cuts.pieces(number).flatten().map(|piece| (Some(piece) != unchanged, piece));
         let first = pieces.clone().next()?;
@@ -134,11 +103,11 @@ impl<'a> Ballot<'a> {
 
     fn cost(&self, number: usize) -> usize {
         let uses = self.cuts.uses[number].len();
-        let Some(winner) = self.majority(number) else { return DISSENT * uses };
+        let Some(winner) = self.majority(number) else { return DISSENT_COST * uses };
         let triggered = self.cuts.delays_around(number).0 > 0
             && self.triggers.binary_search(&self.cuts.problem.transitions[number].symbol).is_ok();
-        let change = if triggered { TRIGGERED_CHANGE } else { CHANGE };
-        DISSENT * (uses - winner.votes) + if winner.changes_something { change } else { 0 }
+        let change = if triggered { TRIGGERED_CHANGE_COST } else { CHANGE_COST };
+        DISSENT_COST * (uses - winner.votes) + if winner.changes_something { change } else { 0 }
     }
 
     /// Raises delays while that lowers the total cost.
@@ -167,7 +136,8 @@ impl<'a> Ballot<'a> {
         costs: &mut [usize],
         budget: &mut Budget<'_>,
     ) -> Result<bool> {
-        let (mut raised, mut affected) = (Vec::new(), Vec::new());
+        let mut raised = Vec::new();
+        let mut affected = Vec::new();
         let mut pending = vec![(state, self.cuts.delays[state.index()] + rise)];
         let mut possible = true;
         while let Some((state, delay)) = pending.pop() {
@@ -180,8 +150,8 @@ impl<'a> Ballot<'a> {
                 self.cuts.delays[state.index()] = delay;
                 raised.push((state, rise));
                 for &number in &self.cuts.touching[state.index()] {
-                    let (Transition { source, target, .. }, width) =
-                        (self.cuts.problem.transitions[number], self.cuts.width(number));
+                    let Transition { source, target, .. } = self.cuts.problem.transitions[number];
+                    let width = self.cuts.width(number);
                     // One that was already too short is left to a move of its own.
                     if target == state && source != state && (-rise..0).contains(&width) {
                         pending.push((source, self.cuts.delays[source.index()] - width));
@@ -193,13 +163,11 @@ impl<'a> Ballot<'a> {
         let mut spent = affected.len();
         affected.sort_unstable();
         affected.dedup();
-        let new_costs: Vec<usize> =
-            affected.iter().filter(|_| possible).map(|&number| self.cost(number)).collect();
-        spent += affected
-            .iter()
-            .take(new_costs.len())
-            .map(|&number| self.cuts.uses[number].len())
-            .sum::<usize>();
+        let mut new_costs = Vec::new();
+        for &number in affected.iter().filter(|_| possible) {
+            new_costs.push(self.cost(number));
+            spent += self.cuts.uses[number].len();
+        }
         let pays = possible
             && new_costs.iter().sum::<usize>() < affected.iter().map(|&number| costs[number]).sum();
         if pays {

@@ -6,9 +6,10 @@
 use std::collections::VecDeque;
 
 use crate::acceptor::Dfa;
-use crate::learn::structure::{EDGE, Structure, Transition, Unfolding};
+use crate::learn::structure::{Transition, Unfolding};
 use crate::symbol::{StateId, Symbol, common_prefix};
 use crate::text::Names;
+use crate::transducer::structure::{EDGE, Structure};
 use crate::transducer::{Direction, Explorer, Support, Transducer};
 use crate::{Context, Result};
 

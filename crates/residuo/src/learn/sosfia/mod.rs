@@ -12,13 +12,14 @@ mod evidence;
 pub(super) use evidence::{Evidence, Unseen};
 use serde::{Deserialize, Serialize};
 
-use super::structure::{self, Description, Slots, outside_structure};
+use super::structure::{self, outside_structure};
 use super::{Learn, Learned, Training};
 use crate::corpus::{Line, Rows, Shape};
 use crate::machine::Machine;
 use crate::report::{counted, percent, thousands};
 use crate::symbol::{Alphabet, Symbol};
 use crate::text::{Names, Splitter};
+use crate::transducer::structure::{Description, Slots, Structure};
 use crate::transducer::{Compiled, Direction, Transducer};
 use crate::{Context, Error, Result};
 
@@ -103,7 +104,7 @@ impl Sosfia {
     fn check_fit(
         &self,
         machine: &Transducer,
-        structure: &structure::Structure,
+        structure: &Structure,
         rows: &dyn Rows,
         alphabet: &Alphabet,
         context: &Context,

@@ -88,3 +88,13 @@ impl<T: Copy + Ord + Hash> Graph<T> {
         vector
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn vowels_are_found_in_a_small_lexicon() {
+        let words = "patak miluna sorte kunim talos nepri mokusa lirat sentu pomel tiska rumon";
+        assert_eq!(super::find(words.split(' ').map(str::as_bytes)), b"aeiou");
+        assert_eq!(super::find([b"a"]), b"");
+    }
+}

@@ -6,6 +6,8 @@ pub mod code_length;
 mod random;
 mod sample;
 mod split;
+#[cfg(test)]
+mod tests;
 
 pub use random::{pick, random_order, shuffle};
 pub use sample::{Sampler, text_key};

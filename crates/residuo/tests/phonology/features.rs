@@ -41,3 +41,11 @@ fn a_fault_is_named_with_its_line() {
         assert!(message.contains("table.tsv") && message.contains(phrase), "{message}");
     }
 }
+
+#[test]
+fn a_table_is_built_from_values_in_memory() {
+    let table = FeatureTable::new(&["son", "voi"], [("b", [Minus, Plus])]).unwrap();
+    assert_eq!(table.rows, read("same.tsv", "\tson\tvoi\nb\t-\t+\n").unwrap().rows);
+    let fault = FeatureTable::new(&["son"], [("b", ["-"]), ("b", ["+"])]).unwrap_err();
+    assert!(fault.to_string().contains("b has an earlier row"));
+}

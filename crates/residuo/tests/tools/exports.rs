@@ -74,7 +74,7 @@ fn what_a_format_cannot_express_is_refused() {
         (&words("x a@_SPACE_@b\n"), Format::Hfst, "special meaning"),
         (&words("1 2\n12 1\n"), Format::Hfst, "12 where the model reads 1 then 2"),
         (&words("a bc\nab a\n"), Format::Foma, "ab where the model reads a then bc"),
-        (&words("1 2\n12 3\n"), Format::Foma, "--keep-separators"),
+        (&words("1 2\n12 3\n"), Format::Foma, "`keep_separators`"),
         (&words("x 007\n"), Format::Aalpy, "number"),
         (&devoicing, Format::Aalpy, "Mealy"),
         (&devoicing, Format::Regex, "cannot give outputs"),

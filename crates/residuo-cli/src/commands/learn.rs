@@ -71,7 +71,7 @@ impl Learn {
 /// Puts the learner's name straight after `learn`, where the parser needs it; it defaults to `auto`.
 pub fn name_learner(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let after_limit = arguments.get(1).map_or(0, |first| match first.to_str() {
-        Some("max_states") => 2,
+        Some("--max-states") => 2,
         Some(text) => usize::from(text.starts_with("--max-states=")),
         None => 0,
     });

@@ -11,7 +11,7 @@ use residuo::corpus::Shape;
 use residuo::io::table::read_queries;
 use residuo::model::{Answer, Applier as Compiled, ApplyOptions};
 use residuo::symbol::Alphabet;
-use residuo::text::{EMPTY_WORD, Respeller, Segmentation, Splitter};
+use residuo::text::{EMPTY_WORD, Respeller, Splitter};
 use residuo::{Model, Result};
 
 use crate::data::{Data, sources, tokens};
@@ -21,8 +21,6 @@ use crate::options::Keywords;
 
 /// Batches grow from the first size to the second for as long as each is quick.
 const BATCH_SIZES: (usize, usize) = (16, 1 << 15);
-/// Joins the symbols of a word on their way to the model. No symbol holds it.
-const BETWEEN_TOKENS: &str = "\0";
 
 self_cell::self_cell! {
     struct Ready {
@@ -115,14 +113,10 @@ impl Applier {
         }
         let respeller = match spelling {
             Some(respeller) => respeller,
-            None => {
-                let written = Segmentation::Separator(BETWEEN_TOKENS.to_owned());
-                spelling.insert(
-                    Respeller::new(&written, &self.model.names().spelling.input).map_err(raise)?,
-                )
-            }
+            None => spelling
+                .insert(Respeller::of_symbols(&self.model.names().spelling.input).map_err(raise)?),
         };
-        batch.push(respeller.respell(&tokens.join(BETWEEN_TOKENS)).map_err(raise)?, true);
+        batch.push(respeller.join(&tokens).map_err(raise)?, true);
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use residuo::io::draw::draw;
 use residuo::io::export::{Network, export};
 use residuo::io::import::open_models;
 use residuo::io::model_file;
-use residuo::{Context, Error, Report};
+use residuo::{Context, Report};
 use serde_json::json;
 
 use crate::data::{Data, sources};
@@ -49,11 +49,8 @@ impl Model {
         py.detach(|| model_file::read(bytes, "the pickle")).map(Self::from).map_err(raise)
     }
 
-    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        let mut bytes = Vec::new();
-        py.detach(|| model_file::write(&self.0, &mut bytes))
-            .map_err(|error| raise(Error::io("the pickle", error)))?;
-        Ok(PyBytes::new(py, &bytes))
+    fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &py.detach(|| self.0.to_bytes()))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {

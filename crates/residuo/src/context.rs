@@ -69,7 +69,8 @@ impl Context {
     #[inline]
     pub fn check_size(&self, doing: &str, states: usize, transitions: usize) -> Result<()> {
         let max_states = self.max_states.min(u32::MAX as usize - 1);
-        let max_transitions = max_states.max(DEFAULT_MAX_STATES) * TRANSITIONS_PER_STATE;
+        let max_transitions =
+            max_states.max(DEFAULT_MAX_STATES).saturating_mul(TRANSITIONS_PER_STATE);
         let max_transitions = max_transitions.min(u32::MAX as usize - 1);
         let (what, limit) = if states > max_states {
             ("states", max_states)

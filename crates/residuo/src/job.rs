@@ -1,13 +1,14 @@
 //! Whole jobs, from a user's files to a result.
 
 use crate::acceptor::Dfa;
+use crate::corpus::Rows;
 use crate::io::table::{Dataset, Expected, ReadOptions, Source};
 use crate::io::{self, import};
 use crate::learn::Training;
-use crate::model::{EvalOptions, Origin};
+use crate::model::{EvalOptions, Evaluation, Origin};
 use crate::segments::FeatureTable;
 use crate::symbol::Alphabet;
-use crate::{Context, Learner, Model, Report, Result, corpus::Rows};
+use crate::{Context, Error, Learner, Model, Report, Result};
 
 /// Learns a model from data, and says how the data was read and what was found.
 pub fn learn(
@@ -16,15 +17,49 @@ pub fn learn(
     reading: &ReadOptions,
     context: &Context,
 ) -> Result<(Model, Report)> {
-    let prepared = Prepared::new(learner, context)?;
-    let expected = Expected { shape: learner.as_learn().shape(), spelling: None };
-    let rows = Dataset::open(data, reading, expected, context)?;
-    let (model, findings) = prepared.learn(&rows, context)?;
-    let mut report = rows.report();
-    report.fact("symbols", model.alphabet.len());
-    report.append(model.overview());
-    report.append(findings);
-    Ok((model, report))
+    Trainer::new(learner.clone()).run(data, reading, context)
+}
+
+/// A learner with the tables that it needs. The default is `auto`.
+#[derive(Clone, Debug, Default)]
+pub struct Trainer {
+    learner: Learner,
+    features: Option<FeatureTable>,
+}
+
+impl Trainer {
+    /// A trainer for a [`Learner`], or for the struct of options of one.
+    pub fn new(learner: impl Into<Learner>) -> Self {
+        Self { learner: learner.into(), features: None }
+    }
+
+    /// Gives the learner a table of features, in place of any file that its options name.
+    pub fn with_features(self, features: FeatureTable) -> Self {
+        Self { features: Some(features), ..self }
+    }
+
+    /// Learns a model, with the usual limits and the usual way of reading.
+    pub fn learn(&self, data: Source) -> Result<Model> {
+        Ok(self.run(&[data], &ReadOptions::default(), &Context::default())?.0)
+    }
+
+    /// Learns a model, and says how the data was read and what was found.
+    pub fn run(
+        &self,
+        data: &[Source],
+        reading: &ReadOptions,
+        context: &Context,
+    ) -> Result<(Model, Report)> {
+        let prepared = Prepared::new(&self.learner, self.features.clone(), context)?;
+        let expected = Expected { shape: self.learner.as_learn().shape(), spelling: None };
+        let rows = Dataset::open(data, reading, expected, context)?;
+        let (model, findings) = prepared.learn(&rows, context)?;
+        let mut report = rows.report();
+        report.fact("symbols", model.alphabet.len());
+        report.append(model.overview());
+        report.append(findings);
+        Ok((model, report))
+    }
 }
 
 /// A learner with the files that its options name, ready for any rows.
@@ -35,10 +70,23 @@ pub(crate) struct Prepared<'a> {
 }
 
 impl<'a> Prepared<'a> {
-    pub fn new(learner: &'a Learner, context: &Context) -> Result<Self> {
+    pub fn new(
+        learner: &'a Learner,
+        features: Option<FeatureTable>,
+        context: &Context,
+    ) -> Result<Self> {
         let algorithm = learner.as_learn();
-        let features =
-            algorithm.features().map(|path| io::features::read(path.as_ref())).transpose()?;
+        let features = match (features, algorithm.features()) {
+            (Some(_), _) if !Origin::learned_by(learner).options.contains_key("features") => {
+                let name = learner.name();
+                return Err(Error::option(
+                    "features",
+                    format!("{name} takes no table of segments"),
+                ));
+            }
+            (None, Some(path)) => Some(io::features::read(path.as_ref())?),
+            (features, _) => features,
+        };
         let acceptor =
             algorithm.acceptor().map(|argument| open_acceptor(argument, context)).transpose()?;
         Ok(Self { learner, features, acceptor })
@@ -49,14 +97,15 @@ impl<'a> Prepared<'a> {
         let acceptor = self.acceptor.as_ref().map(|(alphabet, dfa)| (alphabet, dfa));
         let training = Training { rows, features: self.features.as_ref(), acceptor };
         let learned = self.learner.as_learn().learn(&training, context)?;
-        let (origin, spelling) = (Origin::learned_by(self.learner), rows.spelling().clone());
-        let mut model = Model::new(origin, spelling, learned.alphabet, learned.machine);
+        let origin = Origin::learned_by(self.learner);
+        let mut model =
+            Model::new(origin, rows.spelling().clone(), learned.alphabet, learned.machine);
         model.exceptions = learned.exceptions;
         Ok((model, learned.report))
     }
 }
 
-/// Scores a model on data that includes the right answers.
+/// Scores a model on data that includes the right answers, and says how the data was read.
 pub fn evaluate(
     model: &Model,
     data: &[Source],
@@ -64,12 +113,20 @@ pub fn evaluate(
     options: &EvalOptions,
     context: &Context,
 ) -> Result<Report> {
-    let expected = Expected { shape: Some(model.shape()), spelling: Some(model.spelling.clone()) };
-    let rows = Dataset::open(data, reading, expected, context)?;
+    let rows = Dataset::for_model(data, reading, model, context)?;
     let scores = model.evaluate(&rows, options, context)?;
     let mut report = rows.report();
     report.append(scores);
     Ok(report)
+}
+
+impl Model {
+    /// Scores the model on data that includes the right answers, with the usual options.
+    pub fn test(&self, data: Source) -> Result<Evaluation> {
+        let context = Context::default();
+        let rows = Dataset::for_model(&[data], &ReadOptions::default(), self, &context)?;
+        self.evaluation(&rows, &EvalOptions::default(), &context)
+    }
 }
 
 fn open_acceptor(argument: &str, context: &Context) -> Result<(Alphabet, Dfa)> {

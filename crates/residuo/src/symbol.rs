@@ -133,7 +133,6 @@ pub(crate) fn common_prefix(one: &[Symbol], other: &[Symbol]) -> usize {
 }
 
 /// Each of these symbols once, sorted.
-#[doc(hidden)]
 pub fn distinct(symbols: impl IntoIterator<Item = Symbol>) -> Vec<Symbol> {
     let seen: FxHashSet<Symbol> = symbols.into_iter().collect();
     let mut sorted: Vec<Symbol> = seen.into_iter().collect();

@@ -67,7 +67,7 @@ pub fn curve(
     if repeats == 0 {
         return Err(Error::option("repeats", "give 1 or more"));
     }
-    let prepared = learners.iter().map(|learner| Prepared::new(learner, context));
+    let prepared = learners.iter().map(|learner| Prepared::new(learner, None, context));
     let prepared: Vec<Prepared<'_>> = prepared.collect::<Result<_>>()?;
     let (all, test) = read(learners, data, context)?;
 

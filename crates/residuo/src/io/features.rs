@@ -11,8 +11,12 @@ use crate::{Error, Result};
 
 /// Reads a table of segments and features from a TSV, CSV or xlsx file.
 pub fn read(path: &Path) -> Result<FeatureTable> {
-    let rows = read_cells(&Source::Path(path.to_owned()))?;
-    parse(rows).map_err(|error| error.in_file(&path.display().to_string()))
+    read_source(&Source::Path(path.to_owned()))
+}
+
+/// Like [`read`], for a file that may be in memory.
+pub fn read_source(source: &Source) -> Result<FeatureTable> {
+    parse(read_cells(source)?).map_err(|error| error.in_file(&source.name()))
 }
 
 fn parse(mut rows: Vec<(u64, Vec<String>)>) -> Result<FeatureTable> {

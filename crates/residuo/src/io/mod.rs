@@ -4,6 +4,7 @@ pub mod draw;
 pub mod export;
 pub mod features;
 pub mod import;
+mod load;
 pub mod model_file;
 #[cfg(feature = "files")]
 mod output;

@@ -1,6 +1,7 @@
 //! The saved model: JSON with a format version, checked on load.
 
 use std::io::{self, Write};
+#[cfg(feature = "files")]
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,7 @@ struct Version {
 }
 
 /// Saves a model. A failure leaves an existing file as it was.
+#[cfg(feature = "files")]
 pub fn save(model: &Model, path: &Path) -> Result<()> {
     super::write_file(path, |file| write(model, file))
 }
@@ -53,6 +55,7 @@ pub fn write(model: &Model, to: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Opens a saved model.
+#[cfg(feature = "files")]
 pub fn load(path: &Path) -> Result<Model> {
     let bytes = std::fs::read(path).map_err(|error| Error::io(path.display(), error))?;
     read(&bytes, &path.display().to_string())

@@ -61,6 +61,7 @@ macro_rules! learners {
         #[derive(Clone, Debug, Serialize, Deserialize)]
         #[cfg_attr(feature = "clap", derive(clap::Subcommand))]
         #[serde(tag = "name", content = "options")]
+        #[non_exhaustive]
         pub enum Learner {
             $(
                 $(#[$doc])*
@@ -69,6 +70,12 @@ macro_rules! learners {
                 $variant($options),
             )*
         }
+
+        $(impl From<$options> for Learner {
+            fn from(options: $options) -> Self {
+                Self::$variant(options)
+            }
+        })*
 
         impl Learner {
             /// Every learner, with its default options.

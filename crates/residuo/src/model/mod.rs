@@ -7,6 +7,7 @@ mod evaluation;
 mod language;
 mod mapping;
 mod metrics;
+mod one_word;
 mod show;
 
 pub use apply::{Answer, Applier, Query};

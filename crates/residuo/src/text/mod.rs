@@ -5,15 +5,15 @@ mod memo;
 mod names;
 mod respell;
 mod split;
+mod word;
 
-#[doc(hidden)]
 pub use characters::characters;
 pub(crate) use characters::normalize;
 pub use names::Names;
-#[doc(hidden)]
 pub use respell::Respeller;
 use serde::{Deserialize, Serialize};
 pub use split::Splitter;
+pub use word::{AsWord, Word};
 
 /// How the empty word is written, in and out.
 pub const EMPTY_WORD: &str = "<eps>";
@@ -27,6 +27,7 @@ pub(crate) const NO_BREAK_SPACE: char = '\u{A0}';
 /// How text is split into symbols.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Segmentation {
     /// User-perceived characters, with IPA ties, length marks and superscripts on their base.
     #[default]

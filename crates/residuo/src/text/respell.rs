@@ -7,6 +7,9 @@ use crate::{Error, Result};
 /// Stands for the separator inside a symbol, so that the symbol stays whole.
 const ESCAPED_SEPARATOR: &str = "␣";
 
+/// Joins symbols on their way in. No symbol holds it.
+const BETWEEN_SYMBOLS: &str = "\0";
+
 /// Rewrites words so that they split in a model's way into the symbols that they have.
 pub struct Respeller {
     /// Its input side reads words as they are written, and its output side as they will be.
@@ -22,6 +25,16 @@ impl Respeller {
         let spelling = Spelling { input: written.clone(), output: wanted.clone() };
         let splitter = Splitter::new(&spelling, Alphabet::default())?;
         Ok(Self { splitter, wanted: spelling.output, word: Vec::new(), text: String::new() })
+    }
+
+    /// A respeller for [`Respeller::join`].
+    pub fn of_symbols(wanted: &Segmentation) -> Result<Self> {
+        Self::new(&Segmentation::Separator(BETWEEN_SYMBOLS.to_owned()), wanted)
+    }
+
+    /// The word of these symbols as it is wanted.
+    pub fn join(&mut self, symbols: &[&str]) -> Result<&str> {
+        self.respell(&symbols.join(BETWEEN_SYMBOLS))
     }
 
     /// The word as it is wanted. This fails if its symbols would run together or fall apart.

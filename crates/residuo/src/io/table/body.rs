@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use super::decode::{self, Blocks, Content};
 use super::memory::Table;
 use super::record::Visit;
-use super::source::Replayable;
+use super::replay::Replayable;
 use super::syntax::Syntax;
 use crate::{Context, Error, Result};
 

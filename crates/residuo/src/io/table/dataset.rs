@@ -11,7 +11,7 @@ use super::source::Source;
 use super::{summary, symbols};
 use crate::corpus::{Row, Rows, Shape};
 use crate::text::{Segmentation, Spelling};
-use crate::{Context, Error, Report, Result};
+use crate::{Context, Error, Model, Report, Result};
 
 /// What the reader knows before it opens the data.
 #[derive(Clone, Debug, Default)]
@@ -54,6 +54,18 @@ impl Dataset {
             None => (symbols::choose(&parts, &reading, context)?, Default::default()),
         };
         Ok(Self { parts, purpose, spelling, written, censuses: OnceLock::new() })
+    }
+
+    /// Opens the sources as data to test `model` on.
+    pub fn for_model(
+        sources: &[Source],
+        options: &ReadOptions,
+        model: &Model,
+        context: &Context,
+    ) -> Result<Self> {
+        let expected =
+            Expected { shape: Some(model.shape()), spelling: Some(model.spelling.clone()) };
+        Self::open(sources, options, expected, context)
     }
 
     /// How the data was read. It is empty until all the rows have been replayed.

@@ -14,6 +14,8 @@ mod memory;
 // From bytes to rows of cells.
 mod source;
 
+mod replay;
+
 mod decode;
 
 mod lengths;

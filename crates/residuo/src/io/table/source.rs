@@ -1,26 +1,23 @@
-//! Where data comes from, and how it is read more than once.
+//! Where data comes from.
 
-use std::fs::{self, File};
-use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::io::{self, Cursor, Read};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
-
-use tempfile::SpooledTempFile;
+use std::sync::Arc;
 
 use super::memory::Table;
-use crate::{Context, Error, Result};
+use crate::text::{AsWord, EMPTY_WORD, Word};
+use crate::{Error, Result};
 
 /// How many bytes are read at a time; few enough to stay in the processor's cache.
 pub(super) const BLOCK: usize = 1 << 16;
-/// How much of a pipe is kept in memory before it moves to a temporary file.
-const SPOOLED_IN_MEMORY: usize = 1 << 22;
 
 /// Where data comes from.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Source {
-    /// A file.
+    /// A file, which needs the `files` feature.
     Path(PathBuf),
-    /// Standard input.
+    /// Standard input, which needs it too.
     Stdin,
     /// The contents of a file, held in memory.
     Bytes {
@@ -45,6 +42,42 @@ impl Source {
         Self::Bytes { name: "the data".to_owned(), bytes: text.as_bytes().into() }
     }
 
+    /// Valid words or normal traces.
+    pub fn words(words: impl IntoIterator<Item: AsWord>) -> Result<Self> {
+        let mut table = Table::with_columns(["word"]);
+        for word in words {
+            push_row(&mut table, [word.as_word()])?;
+        }
+        Ok(table.into())
+    }
+
+    /// Words, each with whether it is valid.
+    pub fn labelled(words: impl IntoIterator<Item = (impl AsWord, bool)>) -> Result<Self> {
+        let mut table = Table::with_columns(["word", "label"]);
+        for (word, valid) in words {
+            push_row(&mut table, [word.as_word(), Word::Text(if valid { "1" } else { "0" })])?;
+        }
+        Ok(table.into())
+    }
+
+    /// Inputs, each with its output.
+    pub fn pairs(pairs: impl IntoIterator<Item = (impl AsWord, impl AsWord)>) -> Result<Self> {
+        let mut table = Table::with_columns(["input", "output"]);
+        for (input, output) in pairs {
+            push_row(&mut table, [input.as_word(), output.as_word()])?;
+        }
+        Ok(table.into())
+    }
+
+    /// Rows of a lemma, features such as `V;PST`, and the form.
+    pub fn inflections(rows: impl IntoIterator<Item = [impl AsRef<str>; 3]>) -> Result<Self> {
+        let mut table = Table::with_columns(["lemma", "features", "form"]);
+        for row in rows {
+            push_row(&mut table, row.iter().map(|cell| Word::Text(cell.as_ref())))?;
+        }
+        Ok(table.into())
+    }
+
     /// What messages call it.
     pub fn name(&self) -> String {
         match self {
@@ -58,23 +91,44 @@ impl Source {
     /// How many bytes it has. A pipe cannot tell, and can be read only once.
     pub(super) fn size(&self) -> Option<u64> {
         match self {
-            Self::Path(path) => {
-                fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len())
-            }
+            #[cfg(feature = "files")]
+            Self::Path(path) => path.metadata().ok().filter(|it| it.is_file()).map(|it| it.len()),
             Self::Bytes { bytes, .. } => Some(bytes.len() as u64),
-            Self::Stdin | Self::Table(_) => None,
+            _ => None,
         }
     }
 
     pub(super) fn open(&self) -> Result<Stream<'static>> {
         let reader: Box<dyn Read> = match self {
-            Self::Path(path) => Box::new(File::open(path).map_err(|e| Error::io(self.name(), e))?),
+            #[cfg(feature = "files")]
+            Self::Path(path) => {
+                Box::new(std::fs::File::open(path).map_err(|e| Error::io(self.name(), e))?)
+            }
+            #[cfg(feature = "files")]
             Self::Stdin => Box::new(io::stdin()),
             Self::Bytes { bytes, .. } => Box::new(Cursor::new(bytes.clone())),
+            #[cfg(not(feature = "files"))]
+            Self::Path(_) | Self::Stdin => {
+                return Err(Error::io(self.name(), io::ErrorKind::Unsupported.into()));
+            }
             Self::Table(_) => return Err(Error::data("a file is needed here, not a table")),
         };
         Ok(Stream { name: self.name(), size: self.size(), reader })
     }
+}
+
+fn push_row<'a>(table: &mut Table, cells: impl IntoIterator<Item = Word<'a>>) -> Result<()> {
+    let line = table.len() as u64 + 1;
+    for cell in cells {
+        match cell {
+            Word::Text(text) => table.push_text(if text.is_empty() { EMPTY_WORD } else { text }),
+            Word::Symbols(names) => {
+                table.push_tokens(names).map_err(|error| error.on_line(line))?
+            }
+        }
+    }
+    table.end_row();
+    Ok(())
 }
 
 impl From<Table> for Source {
@@ -97,59 +151,5 @@ pub(super) fn read_some(reader: &mut dyn Read, buffer: &mut [u8]) -> io::Result<
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             result => return result,
         }
-    }
-}
-
-/// A source, with a copy of it if it is a pipe.
-pub(super) struct Replayable {
-    source: Source,
-    copy: Option<(Mutex<SpooledTempFile>, u64)>,
-}
-
-impl Replayable {
-    pub fn new(source: &Source, context: &Context) -> Result<Self> {
-        let copy = source.size().is_none().then(|| spool(source.open()?, context)).transpose()?;
-        Ok(Self { source: source.clone(), copy })
-    }
-
-    pub fn open(&self) -> Result<Stream<'_>> {
-        let Some((file, size)) = &self.copy else { return self.source.open() };
-        let reader = Box::new(SharedReader { file, position: 0 });
-        Ok(Stream { name: self.source.name(), size: Some(*size), reader })
-    }
-}
-
-fn spool(mut pipe: Stream<'_>, context: &Context) -> Result<(Mutex<SpooledTempFile>, u64)> {
-    let (mut file, mut size) = (SpooledTempFile::new(SPOOLED_IN_MEMORY), 0);
-    let mut buffer = vec![0; BLOCK];
-    loop {
-        let read =
-            read_some(&mut pipe.reader, &mut buffer).map_err(|e| Error::io(&pipe.name, e))?;
-        if read == 0 {
-            return Ok((Mutex::new(file), size));
-        }
-        file.write_all(&buffer[..read]).map_err(|error| {
-            let folder = std::env::temp_dir();
-            let place = format!("{} (TMPDIR names another folder)", folder.display());
-            Error::io(format!("cannot keep a copy of {} in {place}", pipe.name), error)
-        })?;
-        size += read as u64;
-        context.progress("reading", size, None)?;
-    }
-}
-
-/// One of several readers of a file, each with a position of its own.
-struct SharedReader<'a> {
-    file: &'a Mutex<SpooledTempFile>,
-    position: u64,
-}
-
-impl Read for SharedReader<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(self.position))?;
-        let read = file.read(buffer)?;
-        self.position += read as u64;
-        Ok(read)
     }
 }

@@ -3,11 +3,13 @@
 mod classify;
 mod compare;
 mod convert;
+mod monitor;
 mod residuals;
 mod sample;
 
 pub use classify::ClassifyOptions;
 pub use convert::{ConvertOptions, Form};
+pub use monitor::Monitor;
 pub use sample::{SampleOptions, SampledLearner};
 
 use super::{Model, Origin};
@@ -21,10 +23,7 @@ impl Model {
     /// An automaton for an acceptor's language, exceptions included.
     pub fn to_nfa(&self, context: &Context) -> Result<Nfa> {
         let Role::Language(language) = self.machine.role() else {
-            let kind = self.machine.kind();
-            return Err(Error::unsupported(format!(
-                "this needs an acceptor, and the model's kind is {kind}"
-            )));
+            return Err(self.needs("an acceptor"));
         };
         let mut nfa = language.to_nfa(&self.alphabet, context)?;
         if !self.exceptions.accepted.is_empty() {

@@ -22,6 +22,7 @@ type Emit<'a> = dyn FnMut(&str) -> Result<()> + 'a;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum SampledLearner {
     /// A word for each state and transition of the canonical RFSA
     OrderedBirfsa,

@@ -40,7 +40,7 @@ fn similarities(
     [place, Similarity::Rewrite(from, to)]
 }
 
-/// For each transition, whether it departs from what its symbol usually does, with too little support.
+/// For each transition, whether it is irregular in a way that too little supports.
 pub fn find(labelling: &Labelling, problem: Problem<'_>) -> Vec<bool> {
     let uses = problem.use_counts();
     let changes = labelling.changes(problem.transitions);

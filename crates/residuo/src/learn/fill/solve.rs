@@ -56,7 +56,7 @@ fn solve_core(problem: Problem<'_>, insist: bool, context: &Context) -> Result<S
     if missed == 0 {
         return Ok(Solution { labelling: voted, finding: Finding::Fits });
     }
-    // A description lists the transitions that do not do what their symbol usually does, and the exceptions.
+    // A description lists the irregular transitions and the exceptions.
     let length = |labelling: &Labelling| {
         labelling.irregularities(problem.transitions) + labelling.misses(problem)
     };

@@ -15,6 +15,7 @@ use super::set::{LETTERS, Letter, Set, letter};
 use super::slot::Slot;
 use super::triggers;
 use super::tuning::{ABSTRACT_RATIO, MAX_ARCHIPHONEMES, MAX_BRANCHES, OUTCOME_RARITY};
+use crate::corpus::WordList;
 use crate::{Context, Result};
 
 pub struct Archiphonemes {
@@ -24,41 +25,40 @@ pub struct Archiphonemes {
 
 impl Archiphonemes {
     pub fn new(scorer: &Scorer<'_>) -> Self {
-        let mut uses = [[0; 2]; LETTERS];
-        for (side, words) in [&scorer.sample.inputs, &scorer.sample.wanted].into_iter().enumerate()
-        {
-            words.symbols().iter().for_each(|&item| uses[usize::from(letter(item))][side] += 1);
-        }
+        let read = letter_counts(&scorer.sample.inputs);
+        let written = letter_counts(&scorer.sample.wanted);
         let proposals = proposals::of_inputs(&Slot::new(scorer, &[], &[]).vacant(false));
-        let outcomes = |target: Letter| {
-            let [read, written] = uses[usize::from(target)];
-            let own = || proposals.iter().filter(move |proposal| proposal.rewrite.target == target);
-            let commonest =
-                own().next().filter(|_| read > 1 && read > ABSTRACT_RATIO * written)?.count;
-            let common = own()
-                .filter(|proposal| OUTCOME_RARITY * proposal.count > commonest)
-                .take(MAX_BRANCHES);
-            Some(common.map(|proposal| proposal.rewrite.clone()).collect::<Vec<Rewrite>>())
-        };
-        let mut letters: Vec<_> = scorer.book.all.iter().filter_map(outcomes).collect();
+        let mut outcomes: Vec<Vec<Rewrite>> = Vec::new();
+        for target in scorer.book.all.iter() {
+            let at = usize::from(target);
+            let own = proposals.iter().filter(|one| one.rewrite.target == target);
+            if let Some(commonest) = own.clone().next()
+                && read[at] > (ABSTRACT_RATIO * written[at]).max(1)
+            {
+                let common = own.filter(|one| OUTCOME_RARITY * one.count > commonest.count);
+                outcomes.push(common.take(MAX_BRANCHES).map(|one| one.rewrite.clone()).collect());
+            }
+        }
         // A letter with few outcomes depends on less, so it is likelier to be settled first.
-        letters.sort_by_key(Vec::len);
-        Self { outcomes: letters }
+        outcomes.sort_by_key(Vec::len);
+        Self { outcomes }
     }
 
     /// The abstract letters.
     pub fn letters(&self) -> Set {
-        self.outcomes.iter().map(|outcomes| outcomes[0].target).collect()
+        self.commonest().map(|rewrite| rewrite.target).collect()
+    }
+
+    fn commonest(&self) -> impl Iterator<Item = Rewrite> {
+        self.outcomes.iter().map(|outcomes| outcomes[0].clone())
     }
 
     /// A branching rule for each letter, or one plain rule for another alphabet, as a start for the
     /// search; `None` if there is none.
     pub fn start(&self, scorer: &Scorer<'_>, context: &Context) -> Result<Option<RuleList>> {
         if self.outcomes.len() > MAX_ARCHIPHONEMES {
-            let mut rewrites: Vec<Rewrite> =
-                self.outcomes.iter().map(|outcomes| outcomes[0].clone()).collect();
-            rewrites.sort_unstable();
-            return Ok(Some(RuleList::new(scorer, vec![Hypothesis::unconditional(rewrites)])));
+            let rule = Hypothesis::unconditional(self.commonest());
+            return Ok(Some(RuleList::new(scorer, vec![rule])));
         }
         let mut rules: Vec<Hypothesis> = Vec::new();
         for outcomes in self.outcomes.iter().filter(|outcomes| outcomes.len() > 1) {
@@ -72,10 +72,10 @@ impl Archiphonemes {
                     found.extend(self.without_half_served(rule, outcomes[0].target));
                 }
             }
-            let by_price = |one: &Hypothesis, other: &Hypothesis| {
-                slot.price(one).total_cmp(&slot.price(other))
-            };
-            rules.extend(found.into_iter().min_by(by_price));
+            let best = found
+                .into_iter()
+                .min_by(|one, other| slot.price(one).total_cmp(&slot.price(other)));
+            rules.extend(best);
         }
         Ok((!rules.is_empty()).then(|| {
             rules.extend(self.defaults(&rules, scorer));
@@ -85,14 +85,9 @@ impl Archiphonemes {
 
     /// A rule for `own` without the other targets to which it cannot give all their outcomes.
     fn without_half_served(&self, rule: Hypothesis, own: Letter) -> Option<Hypothesis> {
-        let is_half_served = |outcomes: &&Vec<Rewrite>| {
-            let given = outcomes
-                .iter()
-                .filter(|&outcome| rule.rewrites().any(|rewrite| rewrite == outcome));
-            given.count() < outcomes.len()
-        };
-        let half_served: Set =
-            self.outcomes.iter().filter(is_half_served).map(|some| some[0].target).collect();
+        let is_given = |outcome: &Rewrite| rule.rewrites().any(|rewrite| rewrite == outcome);
+        let lacking = self.outcomes.iter().flatten().filter(|outcome| !is_given(outcome));
+        let half_served: Set = lacking.map(|outcome| outcome.target).collect();
         let served = rule.targets() - half_served.without(own);
         rule.restricted(served).trimmed()
     }
@@ -101,15 +96,18 @@ impl Archiphonemes {
     /// everywhere, unless that spoils a pair. Left alone, such a letter would be wrong for certain.
     pub fn defaults(&self, rules: &[Hypothesis], scorer: &Scorer<'_>) -> Option<Hypothesis> {
         let slot = LazyCell::new(|| Slot::new(scorer, rules, &[]));
-        let is_open = |rewrite: &&Rewrite| {
+        let is_open = |rewrite: &Rewrite| {
+            let alone = Hypothesis::unconditional([rewrite.clone()]);
             rules.iter().any(|rule| rule.targets().has(rewrite.target))
                 && !rules.iter().any(|rule| rule.always_changes(rewrite.target, scorer.book.all))
-                && slot.data_cost(&Hypothesis::unconditional(vec![(*rewrite).clone()]))
-                    <= slot.idle_data_cost()
+                && slot.data_cost(&alone) <= slot.idle_data_cost()
         };
-        let mut rewrites: Vec<Rewrite> =
-            self.outcomes.iter().map(|own| &own[0]).filter(is_open).cloned().collect();
-        rewrites.sort_unstable();
-        (!rewrites.is_empty()).then(|| Hypothesis::unconditional(rewrites))
+        Hypothesis::unconditional(self.commonest().filter(is_open)).trimmed()
     }
+}
+
+fn letter_counts(words: &WordList) -> [usize; LETTERS] {
+    let mut counts = [0; LETTERS];
+    words.symbols().iter().for_each(|&item| counts[usize::from(letter(item))] += 1);
+    counts
 }

@@ -45,7 +45,8 @@ impl Estimate {
         } else {
             format!("on {} held out of a trial run", counted(self.tested, "pair"))
         };
-        let mut text = message!((percent(accuracy)) " right, {how}; copying the input gets " (percent(copying)));
+        let mut text = message!((percent(accuracy)) " right, {how}; copying the input gets ");
+        text.push(percent(copying));
         if self.is_poor() {
             text.push(message!(
                 "\nThis model is poor: it explains few of the changes. The pairs may be too few,\n"

@@ -123,7 +123,9 @@ pub fn sweeps(tests: &[Test]) -> impl Iterator<Item = Sweep> {
 
 impl Hypothesis {
     /// A rule that makes these rewrites everywhere.
-    pub fn unconditional(rewrites: Vec<Rewrite>) -> Self {
+    pub fn unconditional(rewrites: impl IntoIterator<Item = Rewrite>) -> Self {
+        let mut rewrites = Vec::from_iter(rewrites);
+        rewrites.sort_unstable();
         let branches = vec![Branch { triggers: Set::EMPTY, rewrites }];
         Self { sweep: Sweep::Simultaneous, tests: Vec::new(), branches, agreement: None }
     }

@@ -43,8 +43,14 @@ pub struct Induction<'a> {
 impl<'a> Induction<'a> {
     /// It has no pairs yet.
     pub fn new(material: Material<'a>) -> Self {
-        let (sample, rules, sampled, unsampled) = Default::default();
-        Self { material, sample, rules, sampled, unsampled, spare: RESUMING_WORK }
+        Self {
+            material,
+            sample: PairSample::default(),
+            rules: Vec::new(),
+            sampled: Vec::new(),
+            unsampled: Vec::new(),
+            spare: RESUMING_WORK,
+        }
     }
 
     /// Learns from the pairs at these positions as well. The search starts from the best of the

@@ -25,8 +25,8 @@ pub fn refitted(trial: &Trial<'_>, rule: &Hypothesis, pooling: Pooling) -> Hypot
     let coverage = || Coverage { trial, spots: vec![Vec::new(); LETTERS] };
     let mut coverages: Vec<Coverage<'_>> = rule.branches.iter().map(|_| coverage()).collect();
     let promising = |&spot: &Spot| is_promising(trial, spot);
-    for spot in trial.spots().filter(promising).chain(trial.spots().filter(|spot| !promising(spot)))
-    {
+    let others = trial.spots().filter(|spot| !promising(spot));
+    for spot in trial.spots().filter(promising).chain(others) {
         let site = environments.site(spot, rule.sweep, 0.0);
         if let Some(branch) = environments.branch(&site, rule, rule.tests.len()) {
             coverages[branch].spots[usize::from(site.target)].push(spot);
@@ -130,10 +130,8 @@ impl Coverage<'_> {
         let book = self.trial.slot.scorer.book;
         let mut gaining: Vec<Scored<Rewrite>> = Vec::new();
         for rewrite in candidates {
-            let new = Scored {
-                value: rewrite.clone(),
-                worth: self.gain(rewrite.target, &rewrite.output),
-            };
+            let worth = self.gain(rewrite.target, &rewrite.output);
+            let new = Scored { value: rewrite.clone(), worth };
             match gaining.iter_mut().find(|other| other.value.target == rewrite.target) {
                 Some(rival) if new.worth > rival.worth => *rival = new,
                 None if new.worth > 0.0 => gaining.push(new),
@@ -162,7 +160,7 @@ impl Coverage<'_> {
         best.value
     }
 
-    /// Some rewrites, whose targets have these `gains`, with each of `more` that pays for being listed.
+    /// Rewrites whose targets have these `gains`, with each of `more` that pays for being listed.
     fn completed(
         &self,
         mut rewrites: Vec<Rewrite>,

@@ -51,10 +51,10 @@ impl<'a> Scorer<'a> {
         let wanted = &self.sample.wanted[index];
         let length = wanted.len().saturating_sub(1);
         let start = common_prefix(output, wanted);
-        let (output, wanted) = (&output[start..], &wanted[start..]);
-        let ends = output.iter().rev().zip(wanted.iter().rev());
+        let ends = output[start..].iter().rev().zip(wanted[start..].iter().rev());
         let end = ends.take_while(|(one, other)| one == other).count();
-        let (output, wanted) = (&output[..output.len() - end], &wanted[..wanted.len() - end]);
+        let output = &output[start..output.len() - end];
+        let wanted = &wanted[start..wanted.len() - end];
         let edits = self.myers.borrow_mut().distance(output, wanted, letter);
         // A word that is far off is spelt out instead, so coming a little nearer by chance gains nothing.
         self.error_bits(edits).min(self.error_bits(1) + self.letter_bits * length as f32)

@@ -10,7 +10,8 @@
 //! use residuo::{Context, Learner};
 //!
 //! let data = [Source::text("bad\tbat\nbada\tbada\nlid\tlit\nlidi\tlidi\ndud\tdut\nmad\tmat\n")];
-//! let (model, _) = residuo::learn(&Learner::default(), &data, &Default::default(), &Context::default())?;
+//! let context = Context::default();
+//! let (model, _) = residuo::learn(&Learner::default(), &data, &Default::default(), &context)?;
 //! let Machine::Rules(rules) = model.machine() else { panic!("another kind of machine") };
 //! assert_eq!(rules.summary(model.names()), "1. d → t / _ #");
 //!

@@ -59,10 +59,8 @@ impl Notation<'_> {
             return None;
         };
         let environment = self.environment(rule, VARIABLE.to_owned());
-        Some(format!(
-            "{change} / {environment}, for {VARIABLE} in {}",
-            self.class(&listing(triggers))
-        ))
+        let triggers = self.class(&listing(triggers));
+        Some(format!("{change} / {environment}, for {VARIABLE} in {triggers}"))
     }
 
     fn cases(&self, rule: &Rule) -> Vec<String> {
@@ -75,19 +73,20 @@ impl Notation<'_> {
             Effect::Changes(changes) => {
                 vec![formula(self.changes(changes), trigger.map(|class| self.class(class)))]
             }
-            Effect::Cases(cases) => cases
-                .iter()
-                .map(|case| {
-                    let mut triggers = self.class(&case.triggers);
-                    if let Some(class) = trigger.filter(|&class| *class != Class::anything()) {
-                        triggers = format!("{triggers}∩{}", self.class(class));
-                    }
-                    formula(self.changes(&case.changes), Some(triggers))
-                })
-                .collect(),
+            Effect::Cases(cases) => {
+                let narrowing = trigger.filter(|&class| *class != Class::anything());
+                let within =
+                    narrowing.map_or_else(String::new, |class| format!("∩{}", self.class(class)));
+                let triggers = |case: &Case| Some(self.class(&case.triggers) + &within);
+                cases
+                    .iter()
+                    .map(|case| formula(self.changes(&case.changes), triggers(case)))
+                    .collect()
+            }
             Effect::Agree { targets, features, opposite } => {
                 let values = |sign: &str| -> Vec<String> {
-                    let value = |(name, &column)| format!("{sign}{name}{}", self.feature(column));
+                    let value =
+                        |(name, &at): (_, &usize)| format!("{sign}{name}{}", self.features[at]);
                     VARIABLES.iter().zip(features).map(value).collect()
                 };
                 let taken = values(if *opposite { "-" } else { "" }).join(" ");
@@ -103,8 +102,8 @@ impl Notation<'_> {
             rule.conditions.iter().filter(|condition| !condition.place.is_local()).collect();
         let remark = |condition: &&Condition| {
             let Place { side, reach } = condition.place;
-            let (end, side) =
-                if side == Side::Left { ("first", "left") } else { ("last", "right") };
+            let end = if side == Side::Left { "first" } else { "last" };
+            let side = if side == Side::Left { "left" } else { "right" };
             let remark = match (&condition.tier, reach) {
                 (None, _) => "at any distance".to_owned(),
                 (Some(Tier::Of(tier)), Reach::Farthest) => {
@@ -154,30 +153,7 @@ impl Notation<'_> {
             });
             parts.push((place, if may_be_past_edge { "(any)" } else { "any" }.to_owned()));
         }
-        parts.sort_by_key(|part| part.0);
-        // Each frame is a left and a right side, read outwards. A side that is taken, by local
-        // conditions or a distant one, sends a further condition to the next frame.
-        let mut frames: Vec<[Vec<String>; 2]> = Vec::new();
-        for (Place { side, reach }, class) in parts {
-            let taken = if let Reach::Step(steps) = reach { usize::from(steps) - 1 } else { 0 };
-            let free = frames.iter().position(|frame| frame[side as usize].len() == taken);
-            let frame = free.unwrap_or_else(|| {
-                frames.push(Default::default());
-                frames.len() - 1
-            });
-            let row = &mut frames[frame][side as usize];
-            row.resize(taken, "any".to_owned());
-            row.push(match (reach, side) {
-                (Reach::Step(_), _) => class,
-                (_, Side::Left) => format!("{class} …"),
-                (_, Side::Right) => format!("… {class}"),
-            });
-        }
-        let written = frames.into_iter().map(|[left, right]| {
-            let items = left.into_iter().rev().chain(["_".to_owned()]).chain(right);
-            items.collect::<Vec<_>>().join(" ")
-        });
-        written.collect::<Vec<_>>().join(" and ")
+        framed(parts)
     }
 
     fn changes(&self, changes: &[Change]) -> String {
@@ -216,13 +192,16 @@ impl Notation<'_> {
         bundle.extend(self.specs(class.features.as_deref().unwrap_or_default()));
         let bundle = format!("[{}]", bundle.join(" "));
         let mut items = Vec::new();
-        items.extend(class.features.is_some().then(|| bundle.clone()));
-        items.extend((has_variables && items.is_empty()).then(|| format!("{bundle} among")));
+        if class.features.is_some() {
+            items.push(bundle);
+        } else if has_variables {
+            items.push(format!("{bundle} among"));
+        }
         items.extend((!class.with.is_empty()).then(|| list(&class.with)));
         items.extend((class.edge && !has_variables).then(|| "#".to_owned()));
-        items.extend(
-            (!class.without.is_empty()).then(|| format!("except {}", list(&class.without))),
-        );
+        if !class.without.is_empty() {
+            items.push(format!("except {}", list(&class.without)));
+        }
         if items.len() == 1 && class.with.len() <= 1 {
             items.remove(0)
         } else {
@@ -237,13 +216,9 @@ impl Notation<'_> {
                 Sign::Minus => '-',
                 Sign::Either => '±',
             };
-            format!("{sign}{}", self.feature(column))
+            format!("{sign}{}", self.features[column])
         };
         specs.iter().map(spec).collect()
-    }
-
-    fn feature(&self, column: usize) -> &str {
-        &self.features[column]
     }
 
     fn string(&self, symbols: &[Symbol]) -> String {
@@ -260,4 +235,32 @@ impl Notation<'_> {
             name => name.to_owned(),
         }
     }
+}
+
+/// Classes in their places around the target, as in `a _ b and c … _`.
+fn framed(mut parts: Vec<(Place, String)>) -> String {
+    parts.sort_by_key(|&(place, _)| place);
+    // Each frame is a left and a right side, read outwards. A side that is taken, by local
+    // conditions or a distant one, sends a further condition to the next frame.
+    let mut frames: Vec<[Vec<String>; 2]> = Vec::new();
+    for (Place { side, reach }, class) in parts {
+        let taken = if let Reach::Step(steps) = reach { usize::from(steps) - 1 } else { 0 };
+        let free = frames.iter().position(|frame| frame[side as usize].len() == taken);
+        let frame = free.unwrap_or_else(|| {
+            frames.push(Default::default());
+            frames.len() - 1
+        });
+        let row = &mut frames[frame][side as usize];
+        row.resize(taken, "any".to_owned());
+        row.push(match (reach, side) {
+            (Reach::Step(_), _) => class,
+            (_, Side::Left) => format!("{class} …"),
+            (_, Side::Right) => format!("… {class}"),
+        });
+    }
+    let written = frames.into_iter().map(|[left, right]| {
+        let items = left.into_iter().rev().chain(["_".to_owned()]).chain(right);
+        items.collect::<Vec<_>>().join(" ")
+    });
+    written.collect::<Vec<_>>().join(" and ")
 }

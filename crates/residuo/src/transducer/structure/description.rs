@@ -24,17 +24,20 @@ pub enum Description {
 
 impl Description {
     pub fn parse(text: &str) -> Result<Self> {
-        let refuse = |message: String| Error::option("structure", message);
-        let window = |digits: &str| {
-            let k = digits.trim().parse().ok().filter(|k| (1..=MAX_K).contains(k));
-            k.ok_or_else(|| refuse(format!("in {text}, K must be a whole number from 1 to the limit of {MAX_K}, as in isl:2 or tier:2:s,ʃ")))
+        let refuse = |message| Error::option("structure", message);
+        let window = |digits: &str| match digits.trim().parse() {
+            Ok(k @ 1..=MAX_K) => Ok(k),
+            _ => Err(refuse(message!(
+                "in {text}, K must be a whole number from 1 to the limit of {MAX_K}, "
+                "as in isl:2 or tier:2:s,ʃ"
+            ))),
         };
-        let tier = |list: &str| {
-            // With a comma added, a list of one symbol is not taken apart into characters.
-            let names = symbol_list(&format!("{list},"));
-            Some(names).filter(|names| !names.is_empty()).ok_or_else(|| {
-                refuse(format!("{text} lists no symbols; write them as in tier:2:s,ʃ or first:s,ʃ"))
-            })
+        // With a comma added, a list of one symbol is not taken apart into characters.
+        let tier = |list: &str| match symbol_list(&format!("{list},")) {
+            names if !names.is_empty() => Ok(names),
+            _ => Err(refuse(message!(
+                "{text} lists no symbols; write them as in tier:2:s,ʃ or first:s,ʃ"
+            ))),
         };
         let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
         match kind.to_ascii_lowercase().as_str() {
@@ -46,8 +49,9 @@ impl Description {
             "first" => Ok(Self::First { tier: tier(rest)? }),
             "slots" if rest.is_empty() => Ok(Self::Slots),
             _ if kind == "re" || text.contains(['.', '/']) => Ok(Self::Acceptor),
-            _ => Err(refuse(format!(
-                "{text} is not a structure; give isl:K, tier:K:a,b, first:a,b, slots, re:PATTERN, or a .json, .att or .dot file"
+            _ => Err(refuse(message!(
+                "{text} is not a structure; give isl:K, tier:K:a,b, first:a,b, slots, re:PATTERN, "
+                "or a .json, .att or .dot file"
             ))),
         }
     }
@@ -70,7 +74,7 @@ impl Description {
         self.tier().iter().map(String::as_str).chain(of_acceptor)
     }
 
-    /// The symbols of its tier that are not among the inputs. It is an error if that is all of them.
+    /// The symbols of its tier that are not among the inputs. It fails if that is all of them.
     pub fn absent_from(&self, alphabet: &Alphabet, inputs: &[Symbol]) -> Result<Vec<&str>> {
         let is_absent = |name: &&str| {
             alphabet.get(name).is_none_or(|symbol| inputs.binary_search(&symbol).is_err())

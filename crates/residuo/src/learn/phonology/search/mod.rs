@@ -200,8 +200,8 @@ impl<'a> RuleSearch<'a> {
         Ok(rules)
     }
 
-    /// The commonest proposals one by one, and then all replacements and all deletions together, for
-    /// a rule with many targets that are each rare. Each comes with how often it is proposed.
+    /// The commonest proposals one by one, and then all replacements and all deletions together,
+    /// for a rule with many targets that are each rare. Each comes with how often it is proposed.
     fn seeds(&self, slot: &Slot<'_>, first: bool) -> Vec<(Seed, usize)> {
         let proposals = proposals::of_inputs(&slot.vacant(false));
         // A seed that failed gets another try once its count has changed by a third.

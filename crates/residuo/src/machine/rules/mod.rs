@@ -9,7 +9,7 @@
 //! use residuo::machine::rules::{Change, Side};
 //! use residuo::{Context, Learner};
 //!
-//! let data = [Source::text("bad\tbat\nbada\tbada\nlid\tlit\nlidi\tlidi\ndud\tdut\nmad\tmat\n")];
+//! let data = [Source::text("bad\tbat\nbada\tbada\nlid\tlit\nlidi\tlidi\ndud\tdut\ndal\tdal\nmad\tmat\n")];
 //! let context = Context::default();
 //! let (model, _) = residuo::learn(&Learner::default(), &data, &Default::default(), &context)?;
 //! let Machine::Rules(rules) = model.machine() else { panic!("another kind of machine") };

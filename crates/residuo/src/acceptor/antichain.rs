@@ -25,23 +25,17 @@ const PAIR_STEPS: usize = 100;
 type States = SmallVec<[StateId; 4]>;
 
 /// What a search looks for.
-pub(super) trait Goal {
+pub(super) struct Goal<'a> {
     /// Whether a word that reaches this pair is wanted. If it is, one that reaches a subset is too.
-    fn is_met(&self, state: StateId, set: &[StateId]) -> bool;
-
+    pub is_met: &'a dyn Fn(StateId, &[StateId]) -> bool,
     /// Whether it is plain that no wanted word passes through this pair.
-    fn is_hopeless(&self, _state: StateId, _set: &[StateId]) -> bool {
-        false
-    }
-
+    pub is_hopeless: &'a dyn Fn(StateId, &[StateId]) -> bool,
     /// The length past which no word is wanted.
-    fn longest(&self) -> usize {
-        usize::MAX
-    }
+    pub longest: usize,
 }
 
 /// Two automata that read words together: the left by single states, the right by sets.
-pub(super) struct Search<'a> {
+pub(super) struct AntichainSearch<'a> {
     left: &'a Nfa,
     right: &'a Nfa,
     fanout: Fanout,
@@ -55,9 +49,28 @@ struct Reached {
     set: StateId,
 }
 
-impl<'a> Search<'a> {
+impl<'a> AntichainSearch<'a> {
     pub fn new(left: &'a Nfa, right: &'a Nfa) -> Self {
         Self { left, right, fanout: Fanout::new(left), stepper: Stepper::new(right) }
+    }
+
+    /// A shortest word that one of `states` accepts and the sorted `set` does not.
+    ///
+    /// `is_covered` may say of a pair that its set plainly accepts all that its state does.
+    pub fn word_outside(
+        &mut self,
+        states: &[StateId],
+        set: &[StateId],
+        is_covered: impl Fn(StateId, &[StateId]) -> bool,
+        budget: &mut Budget<'_>,
+    ) -> Result<Option<Vec<Symbol>>> {
+        let Self { left, right, .. } = *self;
+        let goal = Goal {
+            is_met: &|state, set| left.is_accepting(state) && !right.any_accepting(set),
+            is_hopeless: &is_covered,
+            longest: usize::MAX,
+        };
+        self.shortest_word(states, set, &goal, budget)
     }
 
     /// A shortest word that meets `goal`, starting from one of `states` and from the sorted `set`.
@@ -65,7 +78,7 @@ impl<'a> Search<'a> {
         &mut self,
         states: &[StateId],
         set: &[StateId],
-        goal: &impl Goal,
+        goal: &Goal<'_>,
         budget: &mut Budget<'_>,
     ) -> Result<Option<Vec<Symbol>>> {
         let (mut met, mut words, mut next) = (Pairs::default(), WordTree::default(), Vec::new());
@@ -75,10 +88,10 @@ impl<'a> Search<'a> {
             level.sort_by_key(|reached| met.sets.get(reached.set).len());
             for Reached { word, mut states, set } in std::mem::take(&mut level) {
                 met.keep_uncovered(&mut states, set, budget)?;
-                if states.iter().any(|&state| goal.is_met(state, met.sets.get(set))) {
+                if states.iter().any(|&state| (goal.is_met)(state, met.sets.get(set))) {
                     return Ok(Some(words.word(word)));
                 }
-                if words.length(word) == goal.longest() {
+                if words.length(word) == goal.longest {
                     continue;
                 }
                 budget.spend(self.fanout.expand(self.left, &states))?;
@@ -113,14 +126,14 @@ impl Pairs {
         &mut self,
         states: &[StateId],
         set: &[StateId],
-        goal: &impl Goal,
+        goal: &Goal<'_>,
         budget: &mut Budget<'_>,
     ) -> Result<(States, StateId)> {
         let number = self.sets.intern(set);
         let is_new = |&state: &StateId| self.all.insert((state, number));
         let mut states: States = states.iter().copied().filter(is_new).collect();
         budget.spend(states.len() * (PAIR_STEPS + 2 * set.len()))?;
-        states.retain(|state| !goal.is_hopeless(*state, set));
+        states.retain(|state| !(goal.is_hopeless)(*state, set));
         Ok((states, number))
     }
 

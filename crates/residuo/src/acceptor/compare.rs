@@ -3,9 +3,9 @@
 //! The work is done by an antichain search. One that grows large is tried on the reversed automata
 //! too, where it is often small. The worst case stays exponential.
 
-use super::antichain::{Goal, Search};
+use super::antichain::AntichainSearch;
 use super::{Budget, Nfa};
-use crate::symbol::{StateId, Symbol};
+use crate::symbol::Symbol;
 use crate::{Context, Error, Result};
 
 const DOING: &str = "comparing the languages";
@@ -16,20 +16,17 @@ impl Nfa {
     /// A shortest word that this accepts and `other` does not; `None` if `other` includes this.
     pub fn word_outside(&self, other: &Nfa, context: &Context) -> Result<Option<Vec<Symbol>>> {
         let size = |nfa: &Nfa| nfa.state_count() + nfa.transition_count();
-        let first_try = FIRST_TRY * (size(self) + size(other) + 1000);
-        let mut small = Budget::of(first_try, DOING, context);
-        let backwards = |budget: &mut Budget<'_>| {
-            let word = self.reverse().word_outside_within(&other.reverse(), budget)?;
-            Ok(word.map(|word| word.into_iter().rev().collect()))
-        };
-        let mut outcome = self.word_outside_within(other, &mut small);
-        if matches!(outcome, Err(Error::Undecided(_))) {
-            outcome = backwards(&mut Budget::of(first_try, DOING, context));
+        let first_try = FIRST_TRY.saturating_mul(size(self) + size(other) + 1000);
+        match self.word_outside_within(other, &mut Budget::of(first_try, DOING, context)) {
+            Err(Error::Undecided(_)) => {}
+            outcome => return outcome,
         }
-        if matches!(outcome, Err(Error::Undecided(_))) {
-            outcome = self.word_outside_within(other, &mut Budget::new(DOING, context));
+        let budget = &mut Budget::of(first_try, DOING, context);
+        match self.reverse().word_outside_within(&other.reverse(), budget) {
+            Err(Error::Undecided(_)) => {}
+            outcome => return Ok(outcome?.map(|word| word.into_iter().rev().collect())),
         }
-        outcome
+        self.word_outside_within(other, &mut Budget::new(DOING, context))
     }
 
     /// A shortest word that just one of the two accepts; `None` if their languages are equal.
@@ -48,20 +45,7 @@ impl Nfa {
         other: &Nfa,
         budget: &mut Budget<'_>,
     ) -> Result<Option<Vec<Symbol>>> {
-        Search::new(self, other).shortest_word(
-            self.initial(),
-            other.initial(),
-            &Outside(self, other),
-            budget,
-        )
-    }
-}
-
-/// The words that the first automaton accepts and the second rejects.
-struct Outside<'a>(&'a Nfa, &'a Nfa);
-
-impl Goal for Outside<'_> {
-    fn is_met(&self, state: StateId, set: &[StateId]) -> bool {
-        self.0.is_accepting(state) && !self.1.any_accepting(set)
+        let mut search = AntichainSearch::new(self, other);
+        search.word_outside(self.initial(), other.initial(), |_, _| false, budget)
     }
 }

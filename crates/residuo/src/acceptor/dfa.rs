@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use super::subsets::Stepper;
 use super::{Nfa, WordTree};
 use crate::symbol::{StateId, Symbol};
 use crate::{Context, Result};
@@ -49,18 +50,7 @@ impl Dfa {
 
     /// The states that can be reached, numbered by their first words: shortest, then least.
     pub fn in_canonical_order(&self) -> Self {
-        let mut order: Vec<StateId> = self.start().into_iter().collect();
-        let mut seen = vec![false; self.0.state_count()];
-        order.iter().for_each(|state| seen[state.index()] = true);
-        let mut next = 0;
-        while let Some(&state) = order.get(next) {
-            let targets = self.0.arcs(state).iter().map(|arc| arc.1);
-            order.extend(
-                targets.filter(|target| !std::mem::replace(&mut seen[target.index()], true)),
-            );
-            next += 1;
-        }
-        Self(self.0.select(&order))
+        Self(self.0.select(&Stepper::new(&self.0).reach(&self.0, self.0.initial(), |_| true)))
     }
 
     /// The first word of each state, which has the same number. The order must be the canonical one.
@@ -79,10 +69,10 @@ impl Dfa {
     /// Those that were missing lead to a new last state, which rejects everything.
     pub fn complete(&self, symbols: usize, context: &Context) -> Result<Self> {
         let count = self.0.state_count();
-        if self.start().is_some() && self.0.transition_count() == count * symbols {
+        if self.start().is_some() && self.0.transition_count() == count.saturating_mul(symbols) {
             return Ok(self.clone());
         }
-        context.check_size("completing the automaton", 0, (count + 1) * symbols)?;
+        context.check_size("completing the automaton", 0, symbols.saturating_mul(count + 1))?;
         let sink = StateId::new(count);
         let transitions = StateId::all(count + 1).flat_map(|source| {
             Symbol::all(symbols).map(move |symbol| {

@@ -1,5 +1,6 @@
 //! Removing the transitions that read nothing.
 
+use super::subsets::Stepper;
 use super::{Budget, Nfa};
 use crate::symbol::{StateId, Symbol};
 use crate::{Context, Result};
@@ -14,13 +15,13 @@ impl Nfa {
     pub fn with_empty_arcs(&self, empty: &[(StateId, StateId)], context: &Context) -> Result<Self> {
         let slides = empty.iter().map(|&(source, target)| (source, Symbol(0), target));
         let slides = self.with_transitions(slides.collect());
-        let mut closure = Closure { slides: &slides, seen: vec![false; self.state_count()] };
+        let mut stepper = Stepper::new(&slides);
         let only_slides = |state| {
             self.arcs(state).is_empty()
                 && !self.is_accepting(state)
                 && !slides.arcs(state).is_empty()
         };
-        let mut initial = closure.of(self.initial(), only_slides);
+        let mut initial = stepper.reach(&slides, self.initial(), only_slides);
         initial.retain(|&state| !only_slides(state));
 
         let mut entered = vec![false; self.state_count()];
@@ -29,7 +30,7 @@ impl Nfa {
         let mut budget = Budget::new(DOING, context);
         let (mut accepting, mut transitions) = (vec![false; self.state_count()], Vec::new());
         for state in self.states().filter(|state| entered[state.index()]) {
-            for reached in closure.of(&[state], |_| true) {
+            for reached in stepper.reach(&slides, &[state], |_| true) {
                 accepting[state.index()] |= self.is_accepting(reached);
                 transitions.extend(
                     self.arcs(reached).iter().map(|&(symbol, target)| (state, symbol, target)),
@@ -39,30 +40,5 @@ impl Nfa {
             context.check_size(DOING, 0, transitions.len())?;
         }
         Ok(Self::new(initial, accepting, transitions))
-    }
-}
-
-struct Closure<'a> {
-    slides: &'a Nfa,
-    seen: Vec<bool>,
-}
-
-impl Closure<'_> {
-    /// These states, and those reached by sliding on from any that `passes`.
-    fn of(&mut self, states: &[StateId], passes: impl Fn(StateId) -> bool) -> Vec<StateId> {
-        let (mut found, mut next) = (states.to_vec(), 0);
-        found.iter().for_each(|state| self.seen[state.index()] = true);
-        while let Some(&state) = found.get(next) {
-            if passes(state) {
-                let targets = self.slides.arcs(state).iter().map(|arc| arc.1);
-                found.extend(
-                    targets
-                        .filter(|target| !std::mem::replace(&mut self.seen[target.index()], true)),
-                );
-            }
-            next += 1;
-        }
-        found.iter().for_each(|state| self.seen[state.index()] = false);
-        found
     }
 }

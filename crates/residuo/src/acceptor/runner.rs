@@ -161,7 +161,7 @@ impl<'a> Runner<'a> {
         if self.to_end.is_empty() {
             self.to_end = self.nfa.reverse().depths().into_iter().flatten().collect();
             self.farthest_from_end = self.to_end.iter().max().map_or(0, |&length| length as usize);
-            let fits = self.nfa.state_count() * self.width <= CAPACITY;
+            let fits = self.nfa.state_count().saturating_mul(self.width) <= CAPACITY;
             self.moves = fits.then(|| Moves::new(&self.nfa, &self.columns, self.width));
         }
         self.subsets.get(StateId::new(row / self.width)).clone_into(&mut self.current);

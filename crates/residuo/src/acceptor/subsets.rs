@@ -83,6 +83,28 @@ impl Stepper {
         steps
     }
 
+    /// These states, and breadth first those that arcs lead to from any that `passes`.
+    pub fn reach(
+        &mut self,
+        nfa: &Nfa,
+        states: &[StateId],
+        passes: impl Fn(StateId) -> bool,
+    ) -> Vec<StateId> {
+        let mut found = states.to_vec();
+        found.iter().for_each(|state| self.seen[state.index()] = true);
+        let mut next = 0;
+        while let Some(&state) = found.get(next) {
+            for &(_, target) in if passes(state) { nfa.arcs(state) } else { &[] } {
+                if !std::mem::replace(&mut self.seen[target.index()], true) {
+                    found.push(target);
+                }
+            }
+            next += 1;
+        }
+        found.iter().for_each(|state| self.seen[state.index()] = false);
+        found
+    }
+
     /// The sorted set that `word` leads to.
     pub fn follow(
         &mut self,

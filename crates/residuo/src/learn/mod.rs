@@ -4,6 +4,7 @@
 
 pub mod auto;
 pub mod birfsa;
+mod extension;
 pub mod fill;
 mod learned;
 pub mod local_functions;

@@ -13,9 +13,12 @@ use crate::{Context, Report, Result};
 /// The words that both an automaton and a grammar accept. The grammar also grades them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Intersection {
-    pub(crate) automaton: Automaton,
-    pub(crate) grammar: Grammar,
+    /// Its states and transitions.
+    pub automaton: Automaton,
+    /// Its constraints, which may only grade words.
+    pub grammar: Grammar,
 }
 
 impl Kind for Intersection {
@@ -51,8 +54,8 @@ impl Kind for Intersection {
 
 impl Language for Intersection {
     fn recogniser(&self, alphabet: &Alphabet) -> Box<dyn Recogniser + '_> {
-        let (automaton, grammar) =
-            (self.automaton.recogniser(alphabet), self.grammar.recogniser(alphabet));
+        let automaton = self.automaton.recogniser(alphabet);
+        let grammar = self.grammar.recogniser(alphabet);
         Box::new(Both { automaton, grammar })
     }
 

@@ -3,12 +3,9 @@
 pub mod automaton;
 pub mod cascade;
 mod exceptions;
-#[doc(hidden)]
 pub mod grammar;
-#[doc(hidden)]
 pub mod intersection;
 mod morph;
-#[doc(hidden)]
 pub mod probabilistic;
 mod roles;
 pub mod rules;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use residuo::acceptor::{Budget, Nfa};
+use residuo::acceptor::Nfa;
 use residuo::io::import::{OpenOptions, open_models};
 use residuo::machine::Machine;
 use residuo::machine::automaton::Automaton;
@@ -16,10 +16,6 @@ pub const LETTERS: [&str; 4] = ["a", "b", "c", "d"];
 
 pub fn context() -> Context {
     Context::default()
-}
-
-pub fn budget(context: &Context) -> Budget<'_> {
-    Budget::new("testing", context)
 }
 
 /// Any automaton of up to `most` states, perhaps with useless ones.

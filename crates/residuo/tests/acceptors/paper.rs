@@ -1,13 +1,11 @@
 //! The worked examples of "Identification of biRFSA languages", and the cases that it leaves open.
 
-use residuo::corpus::Words;
 use residuo::io::import::read_att;
-use residuo::learn::birfsa::{learn_k_characteristic, learn_ordered};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::machines::{
-    Drawing, are_equal, budget, classify, context, convert, couple_name, pattern, sample,
+    Drawing, are_equal, classify, context, convert, couple_name, pattern, sample,
 };
 use crate::support::{learn, try_learn, verdicts, word_file};
 
@@ -43,14 +41,11 @@ impl Case {
         }
     }
 
-    /// No file holds the empty sample, so it goes straight to the algorithms.
+    /// The empty sample is a file of counter-examples alone.
     fn check_empty(&self) {
-        let (words, context) = (Words::default(), context());
-        let hypothesis = match self.learner.as_str() {
-            "ordered" => learn_ordered(&words, &mut budget(&context)),
-            _ => learn_k_characteristic(&words, 0, &mut budget(&context)),
-        };
-        assert_eq!(hypothesis.unwrap().automaton.nfa().state_count(), self.states.len());
+        let learner = if self.learner == "ordered" { "ordered-birfsa" } else { "k-birfsa" };
+        let model = learn(learner, self.parameters.clone(), "word\tlabel\na\tFALSE\nb\tFALSE\n");
+        assert_eq!(Drawing::of(&model).states.len(), self.states.len());
     }
 
     fn check(&self) {

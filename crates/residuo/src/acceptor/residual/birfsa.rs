@@ -1,7 +1,7 @@
 //! BiRFSA languages, their representative couples, and their subclasses.
 
 use super::least_words::LeastWords;
-use super::table::Table;
+use super::table::HankelMatrix;
 use super::{CanonicalRfsa, Residuals, SmallerDfa};
 use crate::Result;
 use crate::acceptor::{Budget, Nfa, Order, OrderSearch, SymbolClasses};
@@ -114,7 +114,7 @@ impl BiRfsa {
             return Ok(0);
         }
         let nfa: &Nfa = &self.forward.nfa;
-        Table::of(&SymbolClasses::of(nfa).compress(nfa), budget)?.least_k(budget)
+        HankelMatrix::of(&SymbolClasses::of(nfa).compress(nfa), budget)?.least_k(budget)
     }
 
     fn is_bideterministic(&self) -> bool {

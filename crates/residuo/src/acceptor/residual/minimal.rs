@@ -33,10 +33,11 @@ impl SmallerDfa {
             let mut built = Vec::new();
             let mut refusal = None;
             for (nfa, reversed) in [(nfa, false), (&reverse, true)] {
-                let steps = (STEPS_PER_ITEM * (limit + nfa.transition_count())).min(MOST_STEPS);
+                let steps =
+                    STEPS_PER_ITEM.saturating_mul(limit.saturating_add(nfa.transition_count()));
                 let mut budget = match is_last && built.is_empty() {
                     true => Budget::new("determinising", &capped),
-                    false => Budget::of(steps, "determinising", &capped),
+                    false => Budget::of(steps.min(MOST_STEPS), "determinising", &capped),
                 };
                 match nfa.minimal_dfa_within(&mut budget) {
                     Ok(dfa) => built.push(Self { dfa, reversed }),
@@ -46,8 +47,8 @@ impl SmallerDfa {
                     Err(error) => return Err(error),
                 }
             }
-            match (built.into_iter().min_by_key(|built| built.dfa.as_nfa().state_count()), refusal)
-            {
+            built.sort_by_key(|built| built.dfa.as_nfa().state_count());
+            match (built.into_iter().next(), refusal) {
                 (Some(smaller), _) => return Ok(smaller),
                 (None, Some(refusal)) if is_last => return Err(refusal),
                 (None, _) => limit = limit.saturating_mul(32),

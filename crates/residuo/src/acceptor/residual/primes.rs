@@ -10,10 +10,11 @@ use fixedbitset::FixedBitSet;
 use super::CanonicalRfsa;
 use super::inclusion::including_states;
 use super::table::sets_holding;
-use crate::acceptor::antichain::{Goal, Search};
+use crate::acceptor::antichain::AntichainSearch;
 use crate::acceptor::{Budget, Dfa, Nfa, SymbolClasses};
+use crate::error::within_limits;
 use crate::symbol::StateId;
-use crate::{Context, Error, Result};
+use crate::{Context, Result};
 
 /// The most kinds of suffix for which a table is used.
 const MOST_COLUMNS: usize = 1024;
@@ -33,18 +34,16 @@ impl<'a> Residuals<'a> {
         let nfa = dfa.as_nfa();
         if nfa.reverse().is_deterministic() {
             // No two residuals share a word.
-            return Ok(Self {
-                dfa,
-                primes_within: nfa.states().map(|state| vec![state]).collect(),
-            });
+            let primes_within = nfa.states().map(|state| vec![state]).collect();
+            return Ok(Self { dfa, primes_within });
         }
         let compressed = Dfa(SymbolClasses::of(nfa).compress(nfa));
         let few = budget.context().with_max_states(MOST_COLUMNS.min(nfa.state_count() / 2));
         let mut first_try = Budget::of(TABLE_STEPS, "determinising", &few);
-        let primes_within = match compressed.as_nfa().reverse().subset_automaton(&mut first_try) {
-            Ok((_, columns)) => by_table(&sets_holding(nfa, &columns, budget)?, budget)?,
-            Err(Error::Limit { .. } | Error::Undecided(_)) => by_search(&compressed, budget)?,
-            Err(error) => return Err(error),
+        let suffixes = compressed.as_nfa().reverse().subset_automaton(&mut first_try);
+        let primes_within = match within_limits(suffixes)? {
+            Some((_, columns)) => by_table(&sets_holding(nfa, &columns, budget)?, budget)?,
+            None => by_search(&compressed, budget)?,
         };
         Ok(Self { dfa, primes_within })
     }
@@ -66,32 +65,25 @@ impl<'a> Residuals<'a> {
 
     /// The canonical RFSA (definition 4), whose states are [`Residuals::primes`] in order.
     pub fn canonical_rfsa(&self, context: &Context) -> Result<CanonicalRfsa> {
-        let (nfa, primes) = (self.dfa.as_nfa(), self.primes());
+        let nfa = self.dfa.as_nfa();
+        let primes = self.primes();
         let mut numbers = vec![StateId(0); nfa.state_count()];
-        primes
-            .iter()
-            .enumerate()
-            .for_each(|(number, prime)| numbers[prime.index()] = StateId::new(number));
+        for (number, prime) in StateId::all(primes.len()).zip(&primes) {
+            numbers[prime.index()] = number;
+        }
         let within =
             |residual| self.primes_within(residual).iter().map(|prime| numbers[prime.index()]);
-        let arcs = || {
-            primes.iter().flat_map(|&prime| nfa.arcs(prime).iter().map(move |&arc| (prime, arc)))
-        };
-        let count = arcs().map(|(_, (_, next))| within(next).len()).sum();
-        context.check_size("building the canonical RFSA", 0, count)?;
-        let transitions = arcs().flat_map(|(prime, (symbol, next))| {
-            let source = numbers[prime.index()];
-            within(next).map(move |target| (source, symbol, target))
-        });
-        let nfa = Nfa::new(
-            self.dfa.start().into_iter().flat_map(within).collect(),
-            primes.iter().map(|&prime| nfa.is_accepting(prime)).collect(),
-            transitions.collect(),
-        );
-        Ok(CanonicalRfsa {
-            nfa,
-            below: primes.iter().map(|&prime| within(prime).collect()).collect(),
-        })
+        let mut transitions = Vec::new();
+        for (source, &prime) in StateId::all(primes.len()).zip(&primes) {
+            for &(symbol, next) in nfa.arcs(prime) {
+                transitions.extend(within(next).map(|target| (source, symbol, target)));
+                context.check_size("building the canonical RFSA", 0, transitions.len())?;
+            }
+        }
+        let initial = self.dfa.start().into_iter().flat_map(within).collect();
+        let accepting = primes.iter().map(|&prime| nfa.is_accepting(prime)).collect();
+        let below = primes.iter().map(|&prime| within(prime).collect()).collect();
+        Ok(CanonicalRfsa { nfa: Nfa::new(initial, accepting, transitions), below })
     }
 }
 
@@ -117,8 +109,12 @@ fn by_table(rows: &[FixedBitSet], budget: &mut Budget<'_>) -> Result<Vec<Vec<Sta
 
 /// The primes within each residual, by looking for a word that the smaller ones lack.
 fn by_search(dfa: &Dfa, budget: &mut Budget<'_>) -> Result<Vec<Vec<StateId>>> {
-    let (nfa, including) = (dfa.as_nfa(), including_states(dfa, budget)?);
-    let (goal, mut search) = (OwnWord { nfa, including: &including }, Search::new(nfa, nfa));
+    let nfa = dfa.as_nfa();
+    let including = including_states(dfa, budget)?;
+    let is_covered = |state: StateId, set: &[StateId]| {
+        set.iter().any(|wide| including[state.index()][wide.index()])
+    };
+    let mut search = AntichainSearch::new(nfa, nfa);
     // A smaller residual is included in more, so it is settled first.
     let mut smallest_first: Vec<StateId> = nfa.states().collect();
     smallest_first
@@ -126,8 +122,10 @@ fn by_search(dfa: &Dfa, budget: &mut Budget<'_>) -> Result<Vec<Vec<StateId>>> {
     let mut primes_within = vec![Vec::new(); nfa.state_count()];
     for state in smallest_first {
         primes_within[state.index()].sort_unstable();
-        let smaller = goal.largest(&primes_within[state.index()], budget)?;
-        if smaller.len() < 2 || search.shortest_word(&[state], &smaller, &goal, budget)?.is_some() {
+        let smaller = largest(&primes_within[state.index()], &including, budget)?;
+        if smaller.len() < 2
+            || search.word_outside(&[state], &smaller, is_covered, budget)?.is_some()
+        {
             budget.spend(4 * including[state.index()].count_ones(..))?;
             including[state.index()].ones().for_each(|wide| primes_within[wide].push(state));
             primes_within[state.index()].sort_unstable();
@@ -136,33 +134,17 @@ fn by_search(dfa: &Dfa, budget: &mut Budget<'_>) -> Result<Vec<Vec<StateId>>> {
     Ok(primes_within)
 }
 
-/// A word of one residual that is in none of a set.
-struct OwnWord<'a> {
-    nfa: &'a Nfa,
-    including: &'a [FixedBitSet],
-}
-
-impl OwnWord<'_> {
-    /// The residuals that are not inside another of these.
-    fn largest(&self, residuals: &[StateId], budget: &mut Budget<'_>) -> Result<Vec<StateId>> {
-        let mut steps = 0;
-        let is_largest = |narrow: &StateId| {
-            let including = &self.including[narrow.index()];
-            let mut others =
-                residuals.iter().inspect(|_| steps += 1).filter(|&wide| wide != narrow);
-            !others.any(|wide| including[wide.index()])
-        };
-        let largest = residuals.iter().copied().filter(is_largest).collect();
-        budget.spend(steps / 4).map(|()| largest)
-    }
-}
-
-impl Goal for OwnWord<'_> {
-    fn is_met(&self, state: StateId, set: &[StateId]) -> bool {
-        self.nfa.is_accepting(state) && !self.nfa.any_accepting(set)
-    }
-
-    fn is_hopeless(&self, state: StateId, set: &[StateId]) -> bool {
-        set.iter().any(|wide| self.including[state.index()][wide.index()])
-    }
+/// The residuals that are not inside another of these.
+fn largest(
+    residuals: &[StateId],
+    including: &[FixedBitSet],
+    budget: &mut Budget<'_>,
+) -> Result<Vec<StateId>> {
+    let mut steps = 0;
+    let mut largest = residuals.to_vec();
+    largest.retain(|narrow| {
+        let mut others = residuals.iter().inspect(|_| steps += 1).filter(|&wide| wide != narrow);
+        !others.any(|wide| including[narrow.index()][wide.index()])
+    });
+    budget.spend(steps / 4).map(|()| largest)
 }

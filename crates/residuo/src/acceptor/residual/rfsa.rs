@@ -6,7 +6,7 @@
 
 use super::least_words::LeastWords;
 use crate::Result;
-use crate::acceptor::antichain::{Goal, Search};
+use crate::acceptor::antichain::{AntichainSearch, Goal};
 use crate::acceptor::subsets::{Fanout, Stepper, is_subset};
 use crate::acceptor::{Budget, Nfa, Order};
 use crate::symbol::{StateId, Symbol};
@@ -68,21 +68,21 @@ impl CanonicalRfsa {
     /// It is when each state accepts a word that only the states above it do.
     pub(super) fn is_birfsa(&self, reverse: &Self, budget: &mut Budget<'_>) -> Result<bool> {
         let walk = LeastWords::all(reverse, &Order::natural(self.nfa.symbol_bound()), budget)?;
-        let (goal, mut search) = (
-            OwnSuffix { nfa: &self.nfa, above: &reverse.below },
-            Search::new(&self.nfa, &self.nfa),
-        );
+        let above = &reverse.below;
+        let is_covered = |state: StateId, set: &[StateId]| {
+            above[state.index()].iter().any(|wide| set.binary_search(wide).is_ok())
+        };
+        let mut search = AntichainSearch::new(&self.nfa, &self.nfa);
         let mut open: Vec<StateId> =
             self.nfa.states().filter(|&state| !walk.is_characteristic(state)).collect();
         // One state with no such word settles it, so each gets a short try before any gets a long one.
         let mut steps = FIRST_TRY + 20 * self.nfa.transition_count();
         while !open.is_empty() {
             for state in std::mem::take(&mut open) {
-                let is_other =
-                    |other: &StateId| goal.above[state.index()].binary_search(other).is_err();
+                let is_other = |other: &StateId| above[state.index()].binary_search(other).is_err();
                 let others: Vec<StateId> = self.nfa.states().filter(is_other).collect();
                 match budget.attempt(steps, |budget| {
-                    search.shortest_word(&[state], &others, &goal, budget)
+                    search.word_outside(&[state], &others, is_covered, budget)
                 })? {
                     Some(None) => return Ok(false),
                     Some(Some(_)) => {}
@@ -102,7 +102,7 @@ impl CanonicalRfsa {
     ) -> Result<Vec<Vec<Symbol>>> {
         let natural = Order::natural(self.nfa.symbol_bound());
         let walk = LeastWords::all(self, order.unwrap_or(&natural), budget)?;
-        let mut search = Search::new(&self.nfa, &self.nfa);
+        let mut search = AntichainSearch::new(&self.nfa, &self.nfa);
         let word = |state| {
             let word = match walk.is_characteristic(state) {
                 true => walk.word(state),
@@ -118,11 +118,14 @@ impl CanonicalRfsa {
         &self,
         state: StateId,
         order: Option<&Order>,
-        search: &mut Search<'_>,
+        search: &mut AntichainSearch<'_>,
         budget: &mut Budget<'_>,
     ) -> Result<Vec<Symbol>> {
-        let mut goal =
-            Characteristic { state, below: &self.below[state.index()], longest: usize::MAX };
+        let mut goal = Goal {
+            is_met: &|reached, set| reached == state && is_subset(set, &self.below[state.index()]),
+            is_hopeless: &|_, _| false,
+            longest: usize::MAX,
+        };
         let mut set = self.nfa.initial().to_vec();
         let found = search.shortest_word(&set, &set, &goal, budget)?;
         let mut word = found.expect("each state of an RFSA has a residual");
@@ -145,38 +148,5 @@ impl CanonicalRfsa {
             }
         }
         Ok(word)
-    }
-}
-
-/// A word that reaches `state`, and no state but those below it.
-struct Characteristic<'a> {
-    state: StateId,
-    below: &'a [StateId],
-    longest: usize,
-}
-
-impl Goal for Characteristic<'_> {
-    fn is_met(&self, state: StateId, set: &[StateId]) -> bool {
-        state == self.state && is_subset(set, self.below)
-    }
-
-    fn longest(&self) -> usize {
-        self.longest
-    }
-}
-
-/// A word that one state accepts, and none of a set.
-struct OwnSuffix<'a> {
-    nfa: &'a Nfa,
-    above: &'a [Vec<StateId>],
-}
-
-impl Goal for OwnSuffix<'_> {
-    fn is_met(&self, state: StateId, set: &[StateId]) -> bool {
-        self.nfa.is_accepting(state) && !self.nfa.any_accepting(set)
-    }
-
-    fn is_hopeless(&self, state: StateId, set: &[StateId]) -> bool {
-        self.above[state.index()].iter().any(|wide| set.binary_search(wide).is_ok())
     }
 }

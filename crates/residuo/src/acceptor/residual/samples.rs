@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::table::Table;
+use super::table::HankelMatrix;
 use super::{BiRfsa, Couple};
 use crate::Result;
 use crate::acceptor::{Budget, Dfa, Order, WordTree};
@@ -14,9 +14,9 @@ const SYMBOL_STEPS: usize = 8;
 
 /// The words found so far, with repeats.
 #[derive(Default)]
-struct Sample(WordList);
+struct Collected(WordList);
 
-impl Sample {
+impl Collected {
     fn add(&mut self, parts: &[&[Symbol]], budget: &mut Budget<'_>) -> Result<()> {
         let word = parts.concat();
         self.0.push(&word);
@@ -48,7 +48,7 @@ impl BiRfsa {
         let couples = self.couples(order, budget)?;
         let longest = couples.iter().map(|couple| couple.prefix.len() + couple.suffix.len()).max();
         let Some(longest) = longest else { return Ok(WordList::default()) };
-        let table = Table::of(self.forward.nfa(), budget)?;
+        let table = HankelMatrix::of(self.forward.nfa(), budget)?;
         let short = words_up_to(&table, longest.saturating_add(k), budget)?;
         let (mut sample, mut witnesses) =
             (self.states_and_transitions(&couples, budget)?, FxHashMap::default());
@@ -80,8 +80,8 @@ impl BiRfsa {
         &self,
         couples: &[Couple],
         budget: &mut Budget<'_>,
-    ) -> Result<Sample> {
-        let mut sample = Sample::default();
+    ) -> Result<Collected> {
+        let mut sample = Collected::default();
         for couple in couples {
             sample.add(&[&couple.prefix, &couple.suffix], budget)?;
         }
@@ -101,10 +101,10 @@ fn path<'a>(dfa: &Dfa, mut word: impl Iterator<Item = &'a Symbol>) -> Vec<StateI
 }
 
 /// All the words of the language that have at most `longest` symbols.
-fn words_up_to(table: &Table, longest: usize, budget: &mut Budget<'_>) -> Result<WordList> {
+fn words_up_to(table: &HankelMatrix, longest: usize, budget: &mut Budget<'_>) -> Result<WordList> {
     let nfa = table.rows.dfa.as_nfa();
     let to_end = nfa.reverse().depths();
-    let (mut found, mut prefixes) = (Sample::default(), WordTree::default());
+    let (mut found, mut prefixes) = (Collected::default(), WordTree::default());
     let mut pending: Vec<_> = nfa.initial().iter().map(|&state| (WordTree::EMPTY, state)).collect();
     while let Some((prefix, state)) = pending.pop() {
         if nfa.is_accepting(state) {

@@ -19,12 +19,12 @@ pub(super) struct Side {
     cells: Vec<FixedBitSet>,
 }
 
-pub(super) struct Table {
+pub(super) struct HankelMatrix {
     pub rows: Side,
     pub columns: Side,
 }
 
-impl Table {
+impl HankelMatrix {
     pub fn of(nfa: &Nfa, budget: &mut Budget<'_>) -> Result<Self> {
         let (ahead, row_sets) = nfa.subset_automaton(budget)?;
         let (behind, column_sets) = nfa.reverse().subset_automaton(budget)?;

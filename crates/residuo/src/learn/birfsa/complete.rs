@@ -7,36 +7,36 @@
 
 use std::f64::consts::LN_2;
 
-use super::hypothesis::Guess;
-use super::{Algorithm, Hypothesis};
+use super::hypothesis::{Algorithm, Guess, Hypothesis};
 use crate::Result;
-use crate::acceptor::subsets::{Stepper, Subsets};
+use crate::acceptor::subsets::{Fanout, Stepper, Subsets};
 use crate::acceptor::{Budget, Nfa};
 use crate::corpus::{WordList, Words};
-use crate::symbol::{StateId, Symbol};
+use crate::stats::code_length::binomial_nats;
+use crate::symbol::Symbol;
 
 /// How many times the learner is run again.
 pub(super) const ROUNDS: usize = 8;
 
-/// The best hypothesis, and how many guessed words it was learned from.
+/// The hypothesis of the best round.
 pub(super) fn complete(
     mut guess: Guess,
     words: &Words,
     algorithm: &Algorithm<'_>,
     budget: &mut Budget<'_>,
-) -> Result<(Hypothesis, usize)> {
+) -> Result<Hypothesis> {
     let mut sample = words.valid.clone();
-    let mut best: Option<(f64, Hypothesis, usize)> = None;
+    let mut best = None;
+    let mut fewest_bits = f64::INFINITY;
     for round in 0..=ROUNDS {
         budget.context().progress("completing the sample", round as u64, Some(ROUNDS as u64))?;
         let rejected = guess.rejected(&words.valid, budget)?;
         let bits = description_length(&guess.nfa, words, &rejected, budget)?;
-        if best.as_ref().is_none_or(|best| bits < best.0) {
-            let hypothesis = Hypothesis {
-                automaton: guess.named(&sample, words.names()),
-                rejected: rejected.clone(),
-            };
-            best = Some((bits, hypothesis, sample.len() - words.valid.len()));
+        if best.is_none() || bits < fewest_bits {
+            let automaton = guess.named(&sample, words.names());
+            let guessed = sample.len() - words.valid.len();
+            best = Some(Hypothesis { automaton, rejected: rejected.clone(), guessed });
+            fewest_bits = bits;
         }
         if round == ROUNDS {
             break;
@@ -49,8 +49,7 @@ pub(super) fn complete(
         sample = larger;
         guess = algorithm(&sample, budget)?;
     }
-    let (_, hypothesis, guessed) = best.expect("a first round");
-    Ok((hypothesis, guessed))
+    Ok(best.expect("a first round"))
 }
 
 /// Shortens the start of each word, and then its end.
@@ -112,32 +111,22 @@ fn description_length(
     rejected: &WordList,
     budget: &mut Budget<'_>,
 ) -> Result<f64> {
-    let (states, symbols) = (nfa.state_count() as f64, words.alphabet.len() as f64);
-    let mut bits = 2.0 * states + choose(states * states * symbols, nfa.transition_count() as f64);
-    bits += choose(words.valid.len() as f64, rejected.len() as f64);
+    let states = nfa.state_count() as f64;
+    let symbols = words.alphabet.len() as f64;
+    let choices = binomial_nats(nfa.transition_count() as f64, states * states * symbols)
+        + binomial_nats(rejected.len() as f64, words.valid.len() as f64);
+    let mut bits = 2.0 * states + choices / LN_2;
     bits += (rejected.symbols().len() + rejected.len()) as f64 * libm::log2(symbols + 1.0);
-    let (mut stepper, mut readable) = (Stepper::new(nfa), vec![false; nfa.symbol_bound()]);
-    let mut choices = |set: &[StateId], budget: &mut Budget<'_>| {
-        let symbols = || set.iter().flat_map(|&state| nfa.arcs(state)).map(|arc| arc.0.index());
-        let count =
-            symbols().filter(|&symbol| !std::mem::replace(&mut readable[symbol], true)).count();
-        let steps = symbols().map(|symbol| readable[symbol] = false).count();
-        budget
-            .spend(steps / 2)
-            .map(|()| libm::log2((count + usize::from(nfa.any_accepting(set))) as f64))
-    };
+    let mut fanout = Fanout::new(nfa);
     for word in words.valid.iter().filter(|word| rejected.find(word).is_none()) {
         let mut set = nfa.initial().to_vec();
-        for symbol in word.chunks(1) {
-            bits += choices(&set, budget)?;
-            set = stepper.follow(nfa, &set, symbol, budget)?;
+        for next in word.iter().copied().map(Some).chain([None]) {
+            budget.spend(fanout.expand(nfa, &set))?;
+            let choices = fanout.successors().count() + usize::from(nfa.any_accepting(&set));
+            bits += libm::log2(choices as f64);
+            let taken = fanout.successors().find(|&(symbol, _)| Some(symbol) == next);
+            taken.map_or(&[][..], |(_, targets)| targets).clone_into(&mut set);
         }
-        bits += choices(&set, budget)?;
     }
     Ok(bits)
-}
-
-/// The bits that say which `some` of `all` things are meant.
-fn choose(all: f64, some: f64) -> f64 {
-    (libm::lgamma(all + 1.0) - libm::lgamma(some + 1.0) - libm::lgamma(all - some + 1.0)) / LN_2
 }

@@ -3,18 +3,19 @@
 use crate::Result;
 use crate::acceptor::residual::Couple;
 use crate::acceptor::{Budget, Nfa, Runner};
-use crate::corpus::{WordList, Words};
+use crate::corpus::WordList;
 use crate::machine::automaton::Automaton;
 use crate::symbol::Symbol;
 use crate::text::Names;
 
-/// The paper's automaton, and the training words that it rejects.
-#[derive(Clone, Debug)]
-pub struct Hypothesis {
-    /// The automaton, whose states are named by their couples unless they are very many.
+/// One of the two algorithms, which takes distinct words in dictionary order.
+pub(super) type Algorithm<'a> = dyn Fn(&WordList, &mut Budget<'_>) -> Result<Guess> + 'a;
+
+/// An automaton, the training words that it rejects, and how many were guessed to learn it.
+pub(super) struct Hypothesis {
     pub automaton: Automaton,
-    /// The words that it rejects, in dictionary order.
     pub rejected: WordList,
+    pub guessed: usize,
 }
 
 /// A couple, as a word of the sample and the length of its prefix.
@@ -41,12 +42,6 @@ impl Guess {
     /// The guess for the empty sample.
     pub fn empty() -> Self {
         Self { nfa: Nfa::empty(), couples: Vec::new() }
-    }
-
-    /// Names the states, and tries the words that the guess was made from.
-    pub fn checked(&self, words: &Words, budget: &mut Budget<'_>) -> Result<Hypothesis> {
-        let automaton = self.named(&words.valid, words.names());
-        Ok(Hypothesis { automaton, rejected: self.rejected(&words.valid, budget)? })
     }
 
     /// The automaton, with its states named by their couples in the sample that it was made from.

@@ -34,11 +34,11 @@ pub(super) fn learn(
     if words.is_empty() {
         return Ok(Guess::empty());
     }
-    budget.spend(SYMBOL_STEPS * words.symbols().len())?;
+    budget.spend(SYMBOL_STEPS.saturating_mul(words.symbols().len()))?;
     let mut ranked = words.clone();
     ranked.rename(order.ranks());
-    let (table, cells) = Table::of(&ranked, budget)?;
-    let mut chosen = Chosen::new(&table);
+    let (matrix, cells) = HankelMatrix::of(&ranked, budget)?;
+    let mut chosen = Chosen::new(&matrix);
     let mut pending: Vec<usize> = (0..ranked.len()).collect();
     pending.sort_by_key(|&word| std::cmp::Reverse(ranked[word].len()));
     let mut fits = |chosen: &Chosen<'_>, count: usize, budget: &mut Budget<'_>| {
@@ -119,13 +119,13 @@ impl Kinds {
 }
 
 /// Which prefixes and suffixes make words of the sample.
-struct Table {
+struct HankelMatrix {
     rows: Kinds,
     columns: Kinds,
 }
 
-impl Table {
-    /// The table, and its cells in the paper's order of couples.
+impl HankelMatrix {
+    /// The matrix, and its cells in the paper's order of couples.
     fn of(words: &WordList, budget: &mut Budget<'_>) -> Result<(Self, Vec<Cell>)> {
         let mut mirrored = words.clone();
         mirrored.mirror();
@@ -180,7 +180,7 @@ impl Table {
 
 /// The couples that have become states. No two share a row or a column, as they would be equivalent.
 struct Chosen<'a> {
-    table: &'a Table,
+    matrix: &'a HankelMatrix,
     cells: Vec<Cell>,
     /// For each row, the states whose suffixes complete it.
     entered: Lists,
@@ -189,8 +189,8 @@ struct Chosen<'a> {
 }
 
 impl<'a> Chosen<'a> {
-    fn new(table: &'a Table) -> Self {
-        Self { table, cells: Vec::new(), entered: Lists::default(), left: Lists::default() }
+    fn new(matrix: &'a HankelMatrix) -> Self {
+        Self { matrix, cells: Vec::new(), entered: Lists::default(), left: Lists::default() }
     }
 
     /// Takes couples until `wanted` have become states, and says whether any did.
@@ -204,11 +204,11 @@ impl<'a> Chosen<'a> {
         let before = self.cells.len();
         while self.cells.len() < before + wanted {
             let Some(cell) = cells.next() else { break };
-            if !self.has_equivalent(cell, budget)? && !self.table.refutes(cell, k, budget)? {
+            if !self.has_equivalent(cell, budget)? && !self.matrix.refutes(cell, k, budget)? {
                 let state = StateId::new(self.cells.len());
                 let (rows, columns) = (
-                    &self.table.columns.partners[cell.column.index()],
-                    &self.table.rows.partners[cell.row.index()],
+                    &self.matrix.columns.partners[cell.column.index()],
+                    &self.matrix.rows.partners[cell.row.index()],
                 );
                 rows.iter().for_each(|&row| self.entered.push(row, state));
                 columns.iter().for_each(|&column| self.left.push(column, state));
@@ -229,7 +229,7 @@ impl<'a> Chosen<'a> {
 
     /// The automaton of the first `count` states.
     fn automaton(&self, count: usize) -> Nfa {
-        let (dfa, cells) = (self.table.rows.dfa.as_nfa(), &self.cells[..count]);
+        let (dfa, cells) = (self.matrix.rows.dfa.as_nfa(), &self.cells[..count]);
         let entered = |row: StateId| {
             self.entered.of(row).iter().copied().take_while(|state| state.index() < count)
         };

@@ -10,15 +10,14 @@ mod k_characteristic;
 mod order_search;
 mod ordered;
 
-use hypothesis::Guess;
-pub(crate) use hypothesis::Hypothesis;
-#[doc(hidden)]
-pub use order_search::is_confirmed;
+use hypothesis::{Algorithm, Hypothesis};
+pub(super) use order_search::is_confirmed;
 use serde::{Deserialize, Serialize};
 
 use super::{Learn, Learned, Training};
 use crate::acceptor::{Budget, Order};
-use crate::corpus::{Shape, WordList, Words};
+use crate::corpus::{Shape, Words};
+use crate::machine::automaton::Automaton;
 use crate::machine::{Exceptions, Machine};
 use crate::report::{counted, thousands};
 use crate::{Context, Error, Report, Result};
@@ -79,22 +78,21 @@ impl Default for KBirfsa {
     }
 }
 
-/// The output of the ordered learner under the order of the code points. The words are distinct and sorted.
-#[doc(hidden)]
-pub fn learn_ordered(words: &Words, budget: &mut Budget<'_>) -> Result<Hypothesis> {
-    ordered::learn(&words.valid, &Order::natural(words.alphabet.len()), budget)?
-        .checked(words, budget)
-}
-
-/// The output of the k-characteristic learner, likewise.
-#[doc(hidden)]
-pub fn learn_k_characteristic(
+/// The automaton of the learner for `k`, or of the ordered one, if it accepts all the words.
+///
+/// The words are distinct and sorted, and the order is that of the code points.
+pub(super) fn learn_consistent(
     words: &Words,
-    k: usize,
+    k: Option<usize>,
     budget: &mut Budget<'_>,
-) -> Result<Hypothesis> {
+) -> Result<Option<Automaton>> {
     let order = Order::natural(words.alphabet.len());
-    k_characteristic::learn(&words.valid, k, &order, budget)?.checked(words, budget)
+    let guess = match k {
+        Some(k) => k_characteristic::learn(&words.valid, k, &order, budget)?,
+        None => ordered::learn(&words.valid, &order, budget)?,
+    };
+    let is_consistent = guess.rejected(&words.valid, budget)?.is_empty();
+    Ok(is_consistent.then(|| guess.named(&words.valid, words.names())))
 }
 
 impl Learn for OrderedBirfsa {
@@ -136,9 +134,6 @@ impl Learn for KBirfsa {
     }
 }
 
-/// One of the two algorithms, which takes distinct words in dictionary order.
-type Algorithm<'a> = dyn Fn(&WordList, &mut Budget<'_>) -> Result<Guess> + 'a;
-
 /// What the two learners share: reading, repairing and reporting.
 struct Job<'a> {
     words: Words,
@@ -155,48 +150,41 @@ impl<'a> Job<'a> {
         context: &'a Context,
     ) -> Result<Self> {
         if as_published && repair == Repair::Complete {
-            return Err(Error::option(
-                "repair",
-                "--as-published makes no repair; leave out one of the two",
-            ));
+            let message = message!([as_published] " makes no repair; leave out one of the two");
+            return Err(Error::option("repair", message));
         }
-        Ok(Self {
-            words: Words::read(training.rows, context)?.distinct(),
-            repair,
-            as_published,
-            context,
-        })
+        let words = Words::read(training.rows, context)?.distinct();
+        Ok(Self { words, repair, as_published, context })
     }
 
     fn run(&self, order: &Order, class: &str, algorithm: &Algorithm<'_>) -> Result<Learned> {
         let words = &self.words;
-        let allowance = STEPS_PER_SYMBOL * words.valid.symbols().len();
+        let allowance = STEPS_PER_SYMBOL.saturating_mul(words.valid.symbols().len());
         let budget = &mut Budget::new("learning", self.context).plus(allowance);
         self.context.progress("choosing states", 0, None)?;
         let guess = algorithm(&words.valid, budget)?;
         self.context.progress("checking the fit", 0, None)?;
-        let mut hypothesis = guess.checked(words, budget)?;
-        let missed = hypothesis.rejected.len();
-        let mut guessed = 0;
-        if missed > 0 && self.repair == Repair::Complete {
+        let rejected = guess.rejected(&words.valid, budget)?;
+        let missed = rejected.len();
+        let hypothesis = if missed > 0 && self.repair == Repair::Complete {
             let budget = &mut Budget::new("completing the sample", self.context)
-                .plus(complete::ROUNDS * allowance);
-            (hypothesis, guessed) = complete::complete(guess, words, algorithm, budget)?;
-        }
+                .plus(complete::ROUNDS.saturating_mul(allowance));
+            complete::complete(guess, words, algorithm, budget)?
+        } else {
+            Hypothesis { automaton: guess.named(&words.valid, words.names()), rejected, guessed: 0 }
+        };
 
-        let machine = Machine::Automaton(hypothesis.automaton);
+        let Hypothesis { automaton, rejected, guessed } = hypothesis;
+        let machine = Machine::Automaton(automaton);
         let mut learned = if self.as_published && missed > 0 {
             let mut learned = Learned::new(machine, words.alphabet.clone());
-            let (total, example) = (
-                counted(words.valid.len(), "distinct training word"),
-                words.names().quote(&hypothesis.rejected[0]),
-            );
-            learned
-                .report
-                .say("Fit", format!("rejects {} of {total}, such as {example}", thousands(missed)));
+            let total = counted(words.valid.len(), "distinct training word");
+            let example = words.names().quote(&rejected[0]);
+            let fit = format!("rejects {} of {total}, such as {example}", thousands(missed));
+            learned.report.say("Fit", fit);
             learned
         } else {
-            let exceptions = Exceptions { accepted: hypothesis.rejected, ..Exceptions::default() };
+            let exceptions = Exceptions { accepted: rejected, ..Exceptions::default() };
             Learned::with_exceptions(machine, words, exceptions)
         };
         let report = &mut learned.report;
@@ -204,10 +192,8 @@ impl<'a> Job<'a> {
             let advice = "This learner needs nearly all the short words of a language; `learn auto` tries others.";
             report.say("Class", format!("The sample does not identify {class}.\n{advice}"));
             if self.repair == Repair::Complete {
-                report.say(
-                    "Repair",
-                    format!("added {} to the sample", counted(guessed, "guessed word")),
-                );
+                let guessed = counted(guessed, "guessed word");
+                report.say("Repair", format!("added {guessed} to the sample"));
             }
         }
         report.say("Order", order.describe(words.names()));

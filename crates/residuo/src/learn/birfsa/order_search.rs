@@ -30,12 +30,9 @@ struct Candidate {
 
 /// The best order, and what the summary should say about the search.
 pub(super) fn best_order(words: &Words, context: &Context) -> Result<(Order, Report)> {
-    let allowance = STEPS_PER_SYMBOL * words.valid.symbols().len();
-    let budget = &mut Budget::new(
-        "searching the orders of the alphabet (--alphabet-order can give one)",
-        context,
-    )
-    .plus(allowance);
+    let allowance = STEPS_PER_SYMBOL.saturating_mul(words.valid.symbols().len());
+    let doing = "searching the orders of the alphabet (giving one spares the search)";
+    let budget = &mut Budget::new(doing, context).plus(allowance);
     let mut search = OrderSearch::new(words.alphabet.len());
     let mut closest = (usize::MAX, Order::natural(words.alphabet.len()));
     let (mut smallest, mut tried) = (Vec::new(), 0);

@@ -82,11 +82,10 @@ impl Learn for Islfla {
 
 impl Islfla {
     fn unfit(&self, window: &str) -> Error {
-        Error::unfit(format!(
-            "the pairs disagree about what follows the context {window}: they lack short words \
-             that islfla needs, or do not fit -k {} in this direction; without --as-published \
-             the pairs at fault are listed as exceptions, and fill needs no short words",
-            self.k
+        Error::unfit(message!(
+            "the pairs disagree about what follows the context {window}: they lack short words "
+            "that islfla needs, or do not fit " [k = self.k] " in this direction; without "
+            [as_published] " the pairs at fault are listed as exceptions, and fill needs no short words"
         ))
     }
 }

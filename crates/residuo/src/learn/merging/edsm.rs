@@ -99,7 +99,7 @@ impl Choices {
 
 /// Places every blue state, and says whether they had to stop competing.
 fn merge_by_evidence(merger: &mut Merger<Label>, budget: &mut Budget<'_>) -> Result<bool> {
-    let limit = STEPS + STEPS_PER_NODE * merger.node_count();
+    let limit = STEPS_PER_NODE.saturating_mul(merger.node_count()).saturating_add(STEPS);
     let mut blues: BTreeMap<StateId, Choices> = BTreeMap::new();
     let (mut agreement, mut merges) = (Agreement::default(), 0);
     loop {

@@ -42,12 +42,9 @@ pub(crate) trait Evidence {
     ) -> bool;
 
     /// Does the same for two arcs that now read one symbol from one state.
-    fn join_arcs(
-        &mut self,
-        merger: &mut Merger<Self::Note>,
-        kept: StateId,
-        folded: StateId,
-    ) -> bool;
+    fn join_arcs(&mut self, _: &mut Merger<Self::Note>, _kept: StateId, _folded: StateId) -> bool {
+        true
+    }
 }
 
 /// A state together with the arc that enters it in the tree. The two share a number.
@@ -263,8 +260,8 @@ impl<Note: Copy> Merger<Note> {
 
     /// Refuses work that is quadratic in the length of the words, not just in their number.
     fn check_work(&self, context: &Context) -> Result<()> {
-        let limit =
-            self.word_count.pow(2).saturating_add(context.max_states).saturating_mul(STEPS_ALLOWED);
+        let pairs = self.word_count.saturating_pow(2);
+        let limit = pairs.saturating_add(context.max_states).saturating_mul(STEPS_ALLOWED);
         if self.steps > limit.saturating_add(self.nodes.len()) {
             let what = "steps while merging states along very long words".to_owned();
             return Err(Error::Limit { what: what.into(), limit, option: Some("max_states") });

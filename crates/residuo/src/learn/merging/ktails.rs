@@ -11,13 +11,14 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::acceptor::{Budget, Nfa};
+use crate::acceptor::{Budget, Dfa, Nfa};
 use crate::corpus::{PrefixTree, Shape, Words};
+use crate::error::within_limits;
 use crate::learn::{Learn, Learned, Training};
 use crate::machine::automaton::Automaton;
 use crate::machine::{Exceptions, Machine};
 use crate::symbol::StateId;
-use crate::{Context, Error, Result};
+use crate::{Context, Result};
 
 /// The class of the prefixes that have no tails.
 const NO_TAILS: u32 = 0;
@@ -67,11 +68,8 @@ pub fn learn_ktails(words: &Words, options: &Ktails, context: &Context) -> Resul
         return Ok(Automaton::new(nfa));
     }
     // The minimal DFA is easier to read, unless it is much larger.
-    match nfa.minimal_dfa(&context.with_max_states(2 * nfa.state_count())) {
-        Ok(dfa) => Ok(Automaton::new(dfa.into_nfa())),
-        Err(Error::Limit { .. } | Error::Undecided(_)) => Ok(Automaton::new(nfa)),
-        Err(error) => Err(error),
-    }
+    let dfa = within_limits(nfa.minimal_dfa(&context.with_max_states(2 * nfa.state_count())))?;
+    Ok(Automaton::new(dfa.map_or(nfa, Dfa::into_nfa)))
 }
 
 /// A number for each prefix, which is the same where the tails are.
@@ -82,10 +80,10 @@ fn classes(tree: &PrefixTree, options: &Ktails, context: &Context) -> Result<Vec
     let mut classes: Vec<u32> = nodes()
         .map(|node| if options.as_published { ending(node) } else { ONLY_THE_END })
         .collect();
-    let mut budget = Budget::new("comparing tails (a smaller -k needs fewer)", context);
+    let mut budget = Budget::new("comparing tails (a smaller k needs fewer)", context);
     let (mut lists, mut count) = (FxHashMap::default(), 0);
     for _ in 0..options.k {
-        budget.spend(STEPS_PER_PREFIX * tree.node_count())?;
+        budget.spend(STEPS_PER_PREFIX.saturating_mul(tree.node_count()))?;
         lists.clear();
         let mut used = FixedBitSet::with_capacity(tree.node_count() + 2);
         used.insert(NO_TAILS as usize);

@@ -35,10 +35,6 @@ impl Evidence for Agreement {
         }
         true
     }
-
-    fn join_arcs(&mut self, _: &mut Merger<Label>, _: StateId, _: StateId) -> bool {
-        true
-    }
 }
 
 /// The words for `learner`, which must have counter-examples that contradict no valid word.

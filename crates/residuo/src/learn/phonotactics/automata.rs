@@ -1,29 +1,28 @@
 //! The candidates that are automata, over the symbols or over classes of them.
 
-use super::candidate::{Part, Recipe, Witnesses, growth, language};
-use super::classes::Grouping;
-use super::proof::{self, Proof};
-use super::refine;
-use super::study::{Data, Study};
+use super::classes::{self, Grouping};
+use super::component::{Component, Fit, Method, language};
+use super::dataset::Dataset;
+use super::identification::identify;
+use super::induction::WordSample;
+use super::narrowing::narrow;
+use super::tuning::{
+    MAX_STATES, STATES_ALLOWED, STATES_PER_SYMBOL, STATES_PER_WORD, STEPS, STEPS_PER_SYMBOL,
+};
 use crate::acceptor::{Budget, Dfa, Nfa};
 use crate::corpus::Words;
+use crate::error::within_limits;
 use crate::learn::merging::{Ktails, learn_alergia, learn_edsm, learn_ktails};
-use crate::learn::phonotactics::induction::{END, Set, naming_cost};
 use crate::learn::{birfsa, reversible};
 use crate::machine::Machine;
 use crate::machine::automaton::Automaton;
+use crate::stats::code_length::subset_nats;
 use crate::symbol::StateId;
-use crate::{Context, Error, Result};
-
-/// The most states of a candidate, in its deterministic form.
-const MAX_STATES: usize = 20_000;
-/// The steps that a learner may take: some to start with, and some for each symbol of the data.
-const STEPS: usize = 10_000_000;
-const STEPS_PER_SYMBOL: usize = 60;
+use crate::{Context, Result};
 
 /// A learner of automata.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Method {
+enum Algorithm {
     Alergia,
     Ktails(usize),
     Reversible(usize),
@@ -32,28 +31,33 @@ pub(super) enum Method {
     Edsm,
 }
 
-/// The methods that are tried on symbols, and those that are tried on classes too.
-pub(super) const ON_SYMBOLS: &[Method] = &[Method::OrderedBirfsa, Method::KBirfsa(1), Method::Edsm];
-pub(super) const ON_ANYTHING: &[Method] = &[
-    Method::Alergia,
-    Method::Reversible(0),
-    Method::Reversible(1),
-    Method::Reversible(2),
-    Method::Ktails(1),
-    Method::Ktails(2),
+/// The algorithms that are tried on symbols and on classes, and those for symbols alone.
+const ON_ANYTHING: [Algorithm; 6] = [
+    Algorithm::Alergia,
+    Algorithm::Reversible(0),
+    Algorithm::Reversible(1),
+    Algorithm::Reversible(2),
+    Algorithm::Ktails(1),
+    Algorithm::Ktails(2),
 ];
+const ON_SYMBOLS: [Algorithm; 3] =
+    [Algorithm::OrderedBirfsa, Algorithm::KBirfsa(1), Algorithm::Edsm];
 
-/// How an automaton is learned.
-#[derive(Clone)]
-pub(super) struct Merging {
-    pub method: Method,
-    /// The classes that are read in place of symbols, if any are.
-    pub grouping: Option<Grouping>,
-    /// Whether the classes are then narrowed everywhere, and not just after a zero.
-    pub is_narrowed: bool,
+/// The distinct automata that the algorithms give.
+pub(super) fn components(data: &Dataset<'_>) -> Result<Vec<Component>> {
+    let mut found = Found { data, languages: Vec::new(), components: Vec::new() };
+    for algorithm in ON_ANYTHING.into_iter().chain(ON_SYMBOLS) {
+        found.add_over_symbols(algorithm)?;
+    }
+    for grouping in classes::groupings(data.all) {
+        for algorithm in ON_ANYTHING {
+            found.add_over_classes(algorithm, &grouping)?;
+        }
+    }
+    Ok(found.components)
 }
 
-impl Method {
+impl Algorithm {
     fn name(self) -> String {
         match self {
             Self::Alergia => "alergia".to_owned(),
@@ -65,16 +69,16 @@ impl Method {
         }
     }
 
-    /// A machine that accepts all the words, if the method finds one within its means.
-    fn learn(self, words: &Words, context: &Context) -> Result<Option<Machine>> {
+    /// A machine that accepts all the words, if the algorithm finds one within its means.
+    fn run(self, words: &Words, context: &Context) -> Result<Option<Machine>> {
         let bounded = &context.with_max_states(MAX_STATES.min(context.max_states));
-        let steps = STEPS + STEPS_PER_SYMBOL * words.valid.symbols().len();
-        let budget = &mut Budget::of(steps, "trying a learner", bounded);
-        let fitting =
-            |found: birfsa::Hypothesis| found.rejected.is_empty().then_some(found.automaton);
+        let allowance = STEPS_PER_SYMBOL.saturating_mul(words.valid.symbols().len());
+        let budget = &mut Budget::of(STEPS, "trying a learner", bounded).plus(allowance);
         let automaton = match self {
             Self::Alergia => {
-                return Ok(affordable(learn_alergia(words, context))?.map(Machine::Probabilistic));
+                return Ok(
+                    within_limits(learn_alergia(words, context))?.map(Machine::Probabilistic)
+                );
             }
             Self::Ktails(k) => {
                 learn_ktails(words, &Ktails { k, ..Ktails::default() }, bounded).map(Some)
@@ -82,18 +86,133 @@ impl Method {
             Self::Edsm if words.invalid.is_empty() => Ok(None),
             Self::Edsm => learn_edsm(words, budget).map(Some),
             Self::Reversible(k) => reversible::learn_reversible(words, k, budget).map(Some),
-            Self::OrderedBirfsa => birfsa::learn_ordered(words, budget).map(fitting),
-            Self::KBirfsa(k) => birfsa::learn_k_characteristic(words, k, budget).map(fitting),
+            Self::OrderedBirfsa => birfsa::learn_consistent(words, None, budget),
+            Self::KBirfsa(k) => birfsa::learn_consistent(words, Some(k), budget),
         };
-        Ok(affordable(automaton)?.flatten().map(Machine::Automaton))
+        Ok(within_limits(automaton)?.flatten().map(Machine::Automaton))
+    }
+
+    /// What it learns when each class is read as one symbol.
+    fn shape(self, grouping: &Grouping, words: &Words, context: &Context) -> Result<Option<Shape>> {
+        let mut grouped = Words { invalid: Default::default(), ..words.clone() };
+        grouped.valid.rename(&grouping.representatives);
+        let grouped = grouped.distinct();
+        let Some(machine) = self.run(&grouped, context)? else { return Ok(None) };
+        let Some(dfa) = small_dfa(&machine, &grouped, context)? else { return Ok(None) };
+        let symbols = words.alphabet.symbols().zip(grouping.representatives.iter().copied());
+        let classes = symbols.clone().filter(|(symbol, class)| symbol == class).count();
+        let spelt = Dfa::explore(StateId(0), "spelling out classes", context, |&state, arcs| {
+            for (symbol, class) in symbols.clone() {
+                arcs.extend(dfa.next(state, class).map(|target| (symbol, target)));
+            }
+            dfa.as_nfa().is_accepting(state)
+        });
+        let cost = cost(dfa.as_nfa(), classes);
+        Ok(within_limits(spelt)?.map(|dfa| Shape { dfa, cost }))
     }
 }
 
-/// `None` in place of an error that only says that a candidate is too large to be worth having.
-pub(super) fn affordable<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(Error::Limit { .. } | Error::Undecided(_)) => Ok(None),
-        other => other.map(Some),
+impl Method for Algorithm {
+    fn learn(&self, words: &Words, _: &WordSample, data: &Dataset<'_>) -> Result<Option<Machine>> {
+        self.run(words, data.context)
+    }
+}
+
+/// An automaton over classes, with a transition for each of their symbols, and its cost in nats.
+struct Shape {
+    dfa: Dfa,
+    cost: f64,
+}
+
+/// An algorithm that reads classes, whose automaton is then narrowed.
+struct OverClasses {
+    algorithm: Algorithm,
+    grouping: Grouping,
+    /// Whether the classes are narrowed everywhere, and not just after a zero.
+    everywhere: bool,
+}
+
+impl Method for OverClasses {
+    fn learn(
+        &self,
+        words: &Words,
+        sample: &WordSample,
+        data: &Dataset<'_>,
+    ) -> Result<Option<Machine>> {
+        let Some(shape) = self.algorithm.shape(&self.grouping, words, data.context)? else {
+            return Ok(None);
+        };
+        let narrowed = within_limits(narrow(&shape.dfa, self.everywhere, words, sample, data))?;
+        Ok(narrowed.map(|(dfa, _)| Machine::Automaton(Automaton::new(dfa.into_nfa()))))
+    }
+}
+
+/// The automata so far.
+struct Found<'a> {
+    data: &'a Dataset<'a>,
+    /// The languages that have been measured, so that none is measured twice.
+    languages: Vec<Dfa>,
+    components: Vec<Component>,
+}
+
+impl Found<'_> {
+    fn add_over_symbols(&mut self, algorithm: Algorithm) -> Result<()> {
+        let Dataset { words, context, .. } = self.data;
+        let Some(machine) = algorithm.run(words, context)? else { return Ok(()) };
+        let is_birfsa = algorithm == Algorithm::OrderedBirfsa;
+        let component = self.measure(algorithm.name(), Box::new(algorithm), machine, is_birfsa)?;
+        self.components.extend(component);
+        Ok(())
+    }
+
+    /// Adds one automaton that is narrowed everywhere and one that is not, if they promise a gain.
+    fn add_over_classes(&mut self, algorithm: Algorithm, grouping: &Grouping) -> Result<()> {
+        let Dataset { words, sample, context, .. } = self.data;
+        let shape = algorithm.shape(grouping, words, context)?;
+        let Some(shape) = shape.filter(|shape| !self.languages.contains(&shape.dfa)) else {
+            return Ok(());
+        };
+        let classes = &grouping.representatives;
+        let fit = Fit::of_automaton(&shape.dfa, |symbol| classes[symbol.index()], self.data);
+        if fit.saving <= shape.cost {
+            self.languages.push(shape.dfa);
+            return Ok(());
+        }
+        for (everywhere, suffix) in [(false, ""), (true, ", narrowed")] {
+            let narrowed = narrow(&shape.dfa, everywhere, words, sample, self.data);
+            let Some((dfa, narrowing_cost)) = within_limits(narrowed)? else { continue };
+            let name = format!("{} over {}{suffix}", algorithm.name(), grouping.name);
+            let method = OverClasses { algorithm, grouping: grouping.clone(), everywhere };
+            let machine = Machine::Automaton(Automaton::new(dfa.into_nfa()));
+            if let Some(mut component) = self.measure(name, Box::new(method), machine, false)? {
+                component.cost = shape.cost + narrowing_cost;
+                component.fit.growth = fit.growth;
+                self.components.push(component);
+            }
+        }
+        Ok(())
+    }
+
+    /// A machine as a component, unless it is too large or its language has been measured.
+    fn measure(
+        &mut self,
+        name: String,
+        method: Box<dyn Method>,
+        machine: Machine,
+        is_birfsa: bool,
+    ) -> Result<Option<Component>> {
+        let Dataset { words, context, .. } = self.data;
+        context.progress("learning automata", self.languages.len() as u64, None)?;
+        let Some(dfa) = small_dfa(&machine, words, context)? else { return Ok(None) };
+        let nfa = language(&machine).to_nfa(&words.alphabet, context)?;
+        let identification = identify(&nfa, &dfa, is_birfsa, words, context)?;
+        if identification.is_none() && self.languages.contains(&dfa) {
+            return Ok(None);
+        }
+        let fit = Fit::of_automaton(&dfa, |symbol| symbol, self.data);
+        self.languages.push(dfa);
+        let cost = cost(&nfa, words.alphabet.len());
+        Ok(Some(Component { name, method, machine, cost, fit, identification }))
     }
 }
 
@@ -103,127 +222,12 @@ pub(super) fn small_dfa(
     words: &Words,
     context: &Context,
 ) -> Result<Option<Dfa>> {
-    let Some(nfa) = affordable(language(machine).to_nfa(&words.alphabet, context))? else {
-        return Ok(None);
-    };
-    if nfa.state_count() > MAX_STATES {
-        return Ok(None);
-    }
-    // Where determinising multiplies the states, the words have not been shown to use them all.
-    let room =
-        (words.valid.symbols().len() * 100).min(MAX_STATES).min(words.valid.len() * 2 + 2000);
-    affordable(nfa.minimal_dfa(&context.with_max_states(room.max(nfa.state_count()))))
-}
-
-impl Merging {
-    /// What it learns from `words`, of which `data` is all or a part, and what stating that costs.
-    pub fn learn(
-        &self,
-        words: &Words,
-        data: &Data<'_>,
-        study: &Study<'_>,
-    ) -> Result<Option<(Machine, f64)>> {
-        let Some(grouping) = &self.grouping else {
-            let Some(machine) = self.method.learn(words, study.context)? else { return Ok(None) };
-            let nfa = language(&machine).to_nfa(&words.alphabet, study.context)?;
-            return Ok(Some((machine, cost(&nfa, words.alphabet.len()))));
-        };
-        let Some((shape, shape_cost)) = self.shape(grouping, words, study.context)? else {
-            return Ok(None);
-        };
-        let refined =
-            affordable(refine::refine(&shape, self.is_narrowed, words, &data.sample, study))?;
-        Ok(refined.map(|(dfa, cost)| {
-            (Machine::Automaton(Automaton::new(dfa.into_nfa())), shape_cost + cost)
-        }))
-    }
-
-    /// The automaton that is learned over classes, with a transition for each of their symbols.
-    fn shape(
-        &self,
-        grouping: &Grouping,
-        words: &Words,
-        context: &Context,
-    ) -> Result<Option<(Dfa, f64)>> {
-        let mut shapes = words.clone();
-        shapes.valid.rename(&grouping.leaders);
-        shapes.invalid = Default::default();
-        let shapes = shapes.distinct();
-        let Some(machine) = self.method.learn(&shapes, context)? else { return Ok(None) };
-        let Some(dfa) = small_dfa(&machine, &shapes, context)? else { return Ok(None) };
-        let symbols = || words.alphabet.symbols().zip(&grouping.leaders);
-        let classes = symbols().filter(|(symbol, leader)| symbol == *leader).count();
-        let spread = Dfa::explore(StateId(0), "spelling out classes", context, |&state, arcs| {
-            arcs.extend(
-                symbols().filter_map(|(symbol, &leader)| Some((symbol, dfa.next(state, leader)?))),
-            );
-            dfa.as_nfa().is_accepting(state)
-        });
-        Ok(affordable(spread)?.map(|spread| (spread, cost(dfa.as_nfa(), classes))))
-    }
-
-    /// Its automata for the chosen words as parts of candidates: over classes, one that is narrowed
-    /// and one that is not.
-    ///
-    /// `known` holds the languages that have been measured, so that none is measured twice.
-    pub fn parts(self, known: &mut Vec<Dfa>, study: &Study<'_>) -> Result<[Option<Part>; 2]> {
-        let Some(grouping) = &self.grouping else {
-            return Ok([self.part(None, known, study)?, None]);
-        };
-        let Some((shape, cost)) = self.shape(grouping, &study.chosen.words, study.context)? else {
-            return Ok([None, None]);
-        };
-        if known.contains(&shape) {
-            return Ok([None, None]);
-        }
-        let Usage { saving, growth, .. } = Usage::of(&shape, Some(grouping), study);
-        if saving <= cost {
-            known.push(shape);
-            return Ok([None, None]);
-        }
-        let narrowed = Self { is_narrowed: true, ..self.clone() };
-        Ok([self.part(Some(growth), known, study)?, narrowed.part(Some(growth), known, study)?])
-    }
-
-    fn part(
-        self,
-        growth_of_shape: Option<f64>,
-        known: &mut Vec<Dfa>,
-        study: &Study<'_>,
-    ) -> Result<Option<Part>> {
-        let (words, context) = (&*study.chosen.words, study.context);
-        let Some((machine, cost)) = self.learn(words, &study.chosen, study)? else {
-            return Ok(None);
-        };
-        let Some(dfa) = small_dfa(&machine, words, context)? else { return Ok(None) };
-        let nfa = language(&machine).to_nfa(&words.alphabet, context)?;
-        let bounded = &context.with_max_states(MAX_STATES);
-        let proof = proof::find(&nfa, &dfa, self.method == Method::OrderedBirfsa, words, bounded)?;
-        if proof.is_none() && known.contains(&dfa) {
-            return Ok(None);
-        }
-        let Usage { saving, allowed, growth } = Usage::of(&dfa, None, study);
-        known.push(dfa);
-        let over =
-            self.grouping.as_ref().map_or(String::new(), |each| format!(" over {}", each.name));
-        Ok(Some(Part {
-            name: format!(
-                "{}{over}{}",
-                self.method.name(),
-                if self.is_narrowed { ", narrowed" } else { "" }
-            ),
-            recipe: Recipe::Automaton(self),
-            machine,
-            // A characteristic sample spells its automaton out, so the automaton is a saving and no
-            // cost.
-            cost: if proof == Some(Proof::Characteristic) { -cost } else { cost },
-            saving,
-            allowed,
-            growth: if proof.is_some() { 0.0 } else { growth_of_shape.unwrap_or(growth) },
-            is_misplaced: false,
-            proof,
-        }))
-    }
+    let nfa = within_limits(language(machine).to_nfa(&words.alphabet, context))?;
+    let Some(nfa) = nfa.filter(|nfa| nfa.state_count() <= MAX_STATES) else { return Ok(None) };
+    let room = MAX_STATES
+        .min(words.valid.symbols().len().saturating_mul(STATES_PER_SYMBOL))
+        .min(words.valid.len() * STATES_PER_WORD + STATES_ALLOWED);
+    within_limits(nfa.minimal_dfa(&context.with_max_states(room.max(nfa.state_count()))))
 }
 
 /// The nats that it takes to state an automaton: for each state, its symbols and their targets.
@@ -234,60 +238,9 @@ pub(super) fn cost(nfa: &Nfa, symbols: usize) -> f64 {
         targets.sort_unstable();
         targets.dedup();
         let distinct = targets.len().max(1) as f64;
-        naming_cost(arcs.chunk_by(|one, other| one.0 == other.0).count(), symbols)
+        subset_nats(arcs.chunk_by(|one, other| one.0 == other.0).count(), symbols)
             + distinct * libm::log(2.0 * nfa.state_count() as f64)
             + arcs.len() as f64 * libm::log(distinct)
     };
     nfa.states().map(of_state).sum()
-}
-
-/// How the sample uses an automaton.
-pub(super) struct Usage {
-    pub saving: f64,
-    pub allowed: Vec<Set>,
-    pub growth: f64,
-}
-
-impl Usage {
-    /// Follows the sample through `dfa`. Transitions on one class of `grouping` count as one.
-    pub fn of(dfa: &Dfa, grouping: Option<&Grouping>, study: &Study<'_>) -> Self {
-        let (nfa, Data { words, sample }) = (dfa.as_nfa(), &study.chosen);
-        let options = |state: StateId| {
-            let (symbols, may_end) =
-                (nfa.arcs(state).iter().map(|arc| arc.0), nfa.is_accepting(state));
-            let share: f64 =
-                symbols.clone().map(|symbol| sample.symbol_shares[symbol.index()]).sum();
-            (share, may_end, sample.columns(symbols) | Set::from(may_end) << END)
-        };
-        let options: Vec<(f64, bool, Set)> = nfa.states().map(options).collect();
-        let (mut saving, mut allowed) = (0.0, vec![sample.all(); sample.events.len()]);
-        // The steps are each state's end, and then the transitions in their order.
-        let mut first_step = vec![nfa.state_count()];
-        nfa.states()
-            .for_each(|state| first_step.push(first_step[state.index()] + nfa.arcs(state).len()));
-        let (mut witnesses, mut path) = (Witnesses::default(), Vec::new());
-        for entry in &sample.words {
-            let (word, mut at) = (&words.valid[entry.position], dfa.start());
-            path.clear();
-            for length in 0..entry.places.len() {
-                let (Some(state), symbol) = (at, word.get(length).copied()) else { break };
-                path.push(options[state.index()]);
-                let class = symbol
-                    .map(|symbol| grouping.map_or(symbol, |each| each.leaders[symbol.index()]));
-                let arcs = nfa.arcs(state);
-                let arc =
-                    class.and_then(|class| arcs.binary_search_by_key(&class, |arc| arc.0).ok());
-                let step = arc.map_or(state.index(), |arc| first_step[state.index()] + arc);
-                witnesses.note(step, entry.position, entry.is_single());
-                at = arc.map(|arc| arcs[arc].1);
-            }
-            saving +=
-                sample.saving(entry, path.iter().map(|&(share, may_end, _)| (share, may_end)));
-            allowed[entry.places.clone()]
-                .iter_mut()
-                .zip(&path)
-                .for_each(|(set, step)| *set = step.2);
-        }
-        Self { saving, allowed, growth: growth(witnesses.singles(), witnesses.met()) }
-    }
 }

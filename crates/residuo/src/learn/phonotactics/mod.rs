@@ -8,25 +8,35 @@
 //!
 //! The choice is made on a bounded sample, and the winner is then fitted to all the words.
 
+// Each file imports only from the groups above its own.
+mod tuning;
+
+mod classes;
+mod identification;
+pub(super) mod induction;
+
+mod dataset;
+
+mod component;
+mod narrowing;
+
 mod automata;
 mod candidate;
-mod classes;
-mod contest;
-pub(super) mod induction;
-mod inventory;
-mod proof;
-mod refine;
-mod rules;
-mod study;
+mod forbidden;
+
+mod attested;
+
+mod selection;
+
 mod summary;
 
-use contest::Contest;
+use dataset::Dataset;
+use selection::Selection;
 use serde::{Deserialize, Serialize};
-use study::Study;
 
+use super::extension::no_valid_words;
+use super::{Learn, Learned, Training};
 use crate::corpus::{Shape, Words};
-use crate::learn::subregular::no_valid_words;
-use crate::learn::{Learn, Learned, Training};
 use crate::machine::Exceptions;
 use crate::{Context, Error, Result};
 
@@ -54,27 +64,25 @@ impl Learn for Phonotactics {
 
     fn learn(&self, training: &Training<'_>, context: &Context) -> Result<Learned> {
         if self.false_alarms.is_some_and(|rate| !(0.0..1.0).contains(&rate)) {
-            return Err(Error::option(
-                "false_alarms",
-                "give a share from 0 to below 1, such as 0.01 for 1%",
-            ));
+            let message = "give a share from 0 to below 1, such as 0.01 for 1%";
+            return Err(Error::option("false_alarms", message));
         }
-        let (words, conflicts) =
-            study::prepare(Words::read(training.rows, context)?, training.features);
+        let words = Words::read(training.rows, context)?;
+        let (words, conflicts) = dataset::prepare(words, training.features);
         if words.valid.is_empty() {
             return Err(no_valid_words());
         }
-        let study = Study::new(&words, training.features, context);
-        let mut contest = Contest::new(&study, self.false_alarms)?;
-        let (winner, machine) = contest.decide()?;
+        let data = Dataset::new(&words, training.features, context);
+        let mut selection = Selection::new(&data, self.false_alarms)?;
+        let (winner, machine) = selection.decide()?;
 
-        let language = candidate::language(&machine);
+        let language = component::language(&machine);
         let mut exceptions = Exceptions::missed_words(language, &words, context)?;
         let mut recogniser = language.recogniser(&words.alphabet);
         exceptions.rejected =
             words.invalid.iter().filter(|word| recogniser.accepts(word)).collect();
         drop(recogniser);
-        let summary = summary::summarise(&contest, winner, &machine, conflicts)?;
+        let summary = summary::summarise(&selection, winner, &machine, conflicts)?;
         let mut learned = Learned::with_exceptions(machine, &words, exceptions);
         learned.report.append(summary);
         Ok(learned)

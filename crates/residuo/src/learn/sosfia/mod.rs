@@ -144,10 +144,10 @@ impl Sosfia {
         match first_miss {
             None => Ok(fit),
             Some(miss) if self.as_published => Ok(format!("{fit}, kept as published\n{miss}")),
-            Some(miss) => Err(Error::unfit(format!(
-                "SOSFIA's result contradicts {} of the {pairs}: {miss}. SOSFIA needs all the short words, and no wrong rows; \
-                 for an ordinary lexicon use `learn fill`, or keep this result with --as-published",
-                thousands(missed)
+            Some(miss) => Err(Error::unfit(message!(
+                "SOSFIA's result contradicts " (thousands(missed)) " of the {pairs}: {miss}. "
+                "SOSFIA needs all the short words, and no wrong rows; for an ordinary lexicon use "
+                "`learn fill`, or keep this result with " [as_published]
             ))),
         }
     }

@@ -2,19 +2,20 @@
 //!
 //! All but `mtsl` are string extension learners (Heinz 2010): the grammar is the set of the
 //! patterns, or of the combinations of patterns, that the words have. So each gives the smallest
-//! language of its class that holds the data, in one pass (`extension`). `tsl` finds its tier first
-//! (`tiers`), and `mtsl` finds one for each missing pattern (`blockers`).
+//! language of its class that holds the data, in one pass. `tsl` finds its tier first, and `mtsl`
+//! finds one for each missing pattern.
 
-pub(super) mod blockers;
-mod extension;
-mod stream;
-mod tiers;
+// Each file imports only from those above it.
 mod tolerance;
 
-pub(super) use extension::{Census, Class};
+mod stream;
+
+mod tiers;
+
 use serde::{Deserialize, Serialize};
 
 use self::stream::Stream;
+use super::extension::Class;
 use super::{Learn, Learned, Training};
 use crate::corpus::Shape;
 use crate::machine::grammar::{MAX_K, View};
@@ -137,7 +138,8 @@ impl Mtsl {
         } else if self.tolerance.is_some() {
             tiers::likeliest(self.k, &mut stream)?
         } else {
-            return blockers::learn(self.k, stream);
+            let constraints = tiers::blocked(self.k, &mut stream)?;
+            return stream.finish(constraints, false);
         };
         stream.extend(&views.into_iter().map(Class::strict).collect::<Vec<_>>(), self.tolerance)
     }
@@ -172,9 +174,4 @@ fn check(k: usize, tolerance: Option<f64>) -> Result<()> {
         return Err(Error::option("tolerance", "give a ratio from 0 to 1, such as 0.1"));
     }
     Ok(())
-}
-
-/// The error for data that holds only counter-examples.
-pub(super) fn no_valid_words() -> Error {
-    Error::data("there is no valid word to learn from; --positive names the label of valid rows")
 }

@@ -1,8 +1,9 @@
 //! Passing over the valid words of some rows without holding them.
 
-use super::{Census, Class, no_valid_words, tolerance};
+use super::tolerance;
 use crate::corpus::{Rows, WordList, Words};
 use crate::learn::Learned;
+use crate::learn::extension::{Census, Class, no_valid_words};
 use crate::machine::grammar::{Constraint, Grammar};
 use crate::machine::{Exceptions, Language, Machine};
 use crate::symbol::{Alphabet, Symbol};

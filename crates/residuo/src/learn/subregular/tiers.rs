@@ -1,17 +1,24 @@
-//! Where the tier of `tsl` comes from.
+//! Where the tiers of `tsl` and `mtsl` come from.
 //!
-//! By default it is found as by Lambert (2021), who extends Jardine and McMullin (2017): a symbol
+//! That of `tsl` is found as by Lambert (2021), who extends Jardine and McMullin (2017): a symbol
 //! is off the tier if it can be freely inserted and freely deleted, as far as the stretches of up
 //! to `k + 1` symbols show. That takes one pass, and identifies every TSL language in the limit.
 
-use super::Class;
+use std::collections::BTreeMap;
+
 use super::stream::Stream;
 use crate::acceptor::{Budget, symbol_list};
-use crate::learn::phonotactics::induction;
+use crate::corpus::WordList;
+use crate::learn::extension::Class;
+use crate::learn::phonotactics::induction::{self, Paths, Set};
 use crate::machine::grammar::patterns::{EDGE, mark, unmark, without};
-use crate::machine::grammar::{Attested, View};
+use crate::machine::grammar::{Attested, Constraint, View};
+use crate::segments::letters::Letter;
 use crate::symbol::Symbol;
 use crate::{Error, Result};
+
+/// The steps allowed for the blockers of each symbol of the data, beyond the usual budget.
+const STEPS_PER_SYMBOL: u64 = 200;
 
 /// The tier that an option lists.
 pub(super) fn named(names: &str, k: usize, stream: &mut Stream<'_>) -> Result<View> {
@@ -80,4 +87,32 @@ pub(super) fn likeliest(k: usize, stream: &mut Stream<'_>) -> Result<Vec<View>> 
     let mut tiers = induction::likeliest_tiers(&words, k, stream.context)?;
     tiers.push(words.alphabet.symbols().collect());
     Ok(tiers.into_iter().map(|tier| View::on_tier(k, tier, words.alphabet.len())).collect())
+}
+
+/// Forbids each shortest pattern that never occurs, on the least tier on which it never does.
+pub(super) fn blocked(k: usize, stream: &mut Stream<'_>) -> Result<Vec<Constraint>> {
+    let census = stream.census(&Class::strict(View::local(k)))?;
+    let symbols = stream.alphabet()?.len();
+    if symbols > Paths::MAX_SYMBOLS {
+        let what = message!("symbols for mtsl to find tiers among (" [tier] " gives them by hand)");
+        return Err(Error::limit(what, Paths::MAX_SYMBOLS));
+    }
+    let mut budget = Budget::new("finding tiers", stream.context);
+    let missing = Attested::new(&View::local(k), census.patterns(), &mut budget)?
+        .minimal_forbidden(symbols, &mut budget)?;
+    let size = census.counts.iter().fold(0, |sum: u64, &count| sum.saturating_add(count));
+    let allowance = size.min(u32::MAX.into()) * STEPS_PER_SYMBOL;
+    let budget = &mut budget.plus(allowance.try_into().unwrap_or(usize::MAX));
+    let mut paths = Paths::new(&missing, k, symbols);
+    stream.pass(|word, _, _| paths.add(word.iter().map(|&it| mark(it).0 as Letter), budget))?;
+
+    let mut by_tier: BTreeMap<(usize, Set), WordList> = BTreeMap::new();
+    for (pattern, tier) in missing.iter().zip(paths.tiers()) {
+        by_tier.entry((pattern.len(), tier)).or_default().push(pattern);
+    }
+    let constraints = by_tier.iter().map(|(&(length, tier), patterns)| {
+        let tier = tier.iter().filter_map(|letter| unmark(Symbol(letter.into()))).collect();
+        Constraint::forbidding(View::on_tier(length, tier, symbols), patterns)
+    });
+    Ok(constraints.collect())
 }

@@ -221,14 +221,14 @@ impl<'a> Listing<'a> {
 
     fn say(&mut self, label: &str, title: &str, lines: impl ExactSizeIterator<Item = String>) {
         let (count, most) = (lines.len(), self.lines);
-        let hint = if count > most { " (show --all lists them)" } else { "" };
+        let hint = if count > most { message!(" (show " [all] " lists them)") } else { "".into() };
         let list = if count == 0 {
             "none".to_owned()
         } else {
             listed(lines.map(|line| wrapped(&line)), "\n  ", most)
         };
         self.has_edges |= list.contains(['⋊', '⋉']);
-        self.report.say(label, format!("{}:\n  {list}{hint}", wrapped(title)));
+        self.report.say(label, message!((wrapped(title)) ":\n  {list}" (hint)));
     }
 
     fn facts(&self, view: &View, key: &str, list: Value) -> Value {

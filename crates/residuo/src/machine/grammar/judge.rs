@@ -61,9 +61,7 @@ impl<'a> Checker<'a> {
         let Constraint { view, test, patterns, .. } = constraint;
         let mut index = PatternIndex::of(patterns, view.k, symbols);
         if view.piecewise && matches!(test, Test::Forbidden) {
-            for pattern in patterns.iter() {
-                (1..pattern.len()).for_each(|length| _ = index.intern(&pattern[..length]));
-            }
+            index = index.with_beginnings();
         }
         Self { constraint, index, scanner: Scanner::new(view), profile: Vec::new(), parts: None }
     }

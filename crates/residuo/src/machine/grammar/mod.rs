@@ -1,7 +1,7 @@
 //! Subregular grammars: languages given by the short patterns that their words may have.
 //!
 //! A grammar is a list of constraints that must all hold. Each takes a [`View`] of a word, which
-//! gives a collection of patterns, and puts that to a `Test`. These are the string extension
+//! gives a collection of patterns, and puts that to a [`Test`]. These are the string extension
 //! grammars of Heinz (2010), and they are applied as they stand, with no automaton.
 
 mod describe;
@@ -38,11 +38,13 @@ pub struct Grammar {
 /// One test of the patterns that a word has.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Constraint {
+pub struct Constraint {
+    /// Which patterns a word is taken to have.
     pub view: View,
+    /// What is asked of them.
     pub test: Test,
     /// In dictionary order, and written in marks.
-    pub patterns: WordList,
+    pub(crate) patterns: WordList,
     /// What each of the patterns adds to a word's score; empty if they add nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub weights: Vec<f32>,
@@ -51,21 +53,30 @@ pub(crate) struct Constraint {
 /// What a constraint asks of a word's patterns.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub(crate) enum Test {
+#[non_exhaustive]
+pub enum Test {
     /// Each of them is listed.
     Permitted,
     /// None of them is listed. The listed patterns all have `k` marks.
     Forbidden,
-    /// Together they make one of these profiles, which are in dictionary order.
-    ///
-    /// A profile holds the numbers of a word's patterns, sorted, each as often as the word has it
-    /// but at most `threshold` times.
-    Profiles { threshold: usize, profiles: WordList },
+    /// Together they make one of some profiles.
+    Profiles {
+        /// How far each pattern is counted.
+        threshold: usize,
+        /// In dictionary order. Each holds the positions of a word's patterns in the list, sorted,
+        /// each as often as the word has it but at most `threshold` times.
+        profiles: WordList,
+    },
     /// Nothing: the patterns only add to the score.
     Preferred,
 }
 
 impl Grammar {
+    /// Its constraints, with those that only grade words.
+    pub fn constraints(&self) -> &[Constraint] {
+        &self.constraints
+    }
+
     /// The constraints that can reject a word.
     pub(crate) fn binding(&self) -> impl Iterator<Item = &Constraint> {
         self.constraints.iter().filter(|constraint| !matches!(constraint.test, Test::Preferred))
@@ -78,20 +89,25 @@ impl Grammar {
 }
 
 impl Constraint {
+    /// The patterns that it lists, in dictionary order. `None` stands for an edge of the word.
+    pub fn patterns(&self) -> impl ExactSizeIterator<Item = Vec<Option<Symbol>>> {
+        self.patterns.iter().map(|pattern| pattern.iter().copied().map(patterns::unmark).collect())
+    }
+
     /// A constraint against these patterns, which come in any order.
-    pub fn forbidding(view: View, patterns: &WordList) -> Self {
+    pub(crate) fn forbidding(view: View, patterns: &WordList) -> Self {
         Self { view, test: Test::Forbidden, patterns: patterns.distinct(), weights: Vec::new() }
     }
 
     /// A constraint that only scores: each pattern adds its weight.
-    pub fn preferring(view: View, patterns: &WordList, weights: &[f64]) -> Self {
+    pub(crate) fn preferring(view: View, patterns: &WordList, weights: &[f64]) -> Self {
         let order = patterns.sorted_positions();
         let weights = order.iter().map(|&at| rounded(weights[at])).collect();
         Self { view, test: Test::Preferred, patterns: patterns.select(order), weights }
     }
 
     /// A constraint that scores each symbol by the logarithm of its share of `counts`.
-    pub fn of_frequencies(counts: &[f64]) -> Self {
+    pub(crate) fn of_frequencies(counts: &[f64]) -> Self {
         let total = counts.iter().sum::<f64>() + counts.len() as f64;
         let weights: Vec<f64> = counts.iter().map(|n| libm::log((n + 1.0) / total)).collect();
         let symbols = Symbol::all(counts.len()).map(|symbol| [patterns::mark(symbol)]).collect();

@@ -52,6 +52,14 @@ impl PatternIndex {
         index
     }
 
+    /// The same index with the beginnings of its patterns, numbered after them.
+    pub fn with_beginnings(mut self) -> Self {
+        for pattern in self.patterns.clone().iter() {
+            (1..pattern.len()).for_each(|length| _ = self.intern(&pattern[..length]));
+        }
+        self
+    }
+
     /// Makes room for the marks of an alphabet that has grown.
     #[inline]
     pub fn widen(&mut self, longest: usize, symbols: usize) {

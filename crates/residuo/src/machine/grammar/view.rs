@@ -11,12 +11,13 @@ pub const MAX_K: usize = 100;
 /// Which patterns a word is taken to have.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct View {
     /// The length of a pattern.
     pub k: usize,
     /// Whether the patterns are the subsequences of up to `k` symbols, at any distance.
     ///
-    /// Otherwise they are the stretches of `k` marks of the word between its two edges; a word too
+    /// Otherwise they are the stretches of length `k` of the word with its two edges; a word too
     /// short for one is a pattern itself. With `k` = 1 there are no edges.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub piecewise: bool,
@@ -27,17 +28,17 @@ pub struct View {
 
 impl View {
     /// Stretches of `k` neighbours.
-    pub fn local(k: usize) -> Self {
+    pub(crate) fn local(k: usize) -> Self {
         Self { k, piecewise: false, tier: None }
     }
 
     /// Subsequences of up to `k` symbols.
-    pub fn piecewise(k: usize) -> Self {
+    pub(crate) fn piecewise(k: usize) -> Self {
         Self { piecewise: true, ..Self::local(k) }
     }
 
     /// Stretches of `k` neighbours on a tier, which is part of an alphabet of so many symbols.
-    pub fn on_tier(k: usize, tier: Vec<Symbol>, symbols: usize) -> Self {
+    pub(crate) fn on_tier(k: usize, tier: Vec<Symbol>, symbols: usize) -> Self {
         Self { tier: Some(tier).filter(|tier| tier.len() < symbols), ..Self::local(k) }
     }
 

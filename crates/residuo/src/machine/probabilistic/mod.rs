@@ -96,7 +96,7 @@ impl Probabilistic {
     /// The state in which every word starts.
     pub const START: StateId = StateId(0);
 
-    /// The machine with these states. There is at least one, and each leads on to an end.
+    /// The machine with these states. A model takes it only if each is on the way of some word.
     pub fn new(states: Vec<State>) -> Self {
         Self { states, nfa: OnceLock::new(), running_totals: OnceLock::new() }
     }
@@ -121,22 +121,22 @@ impl Probabilistic {
     /// Names the step of an accepted word that was the least usual for its state.
     fn rarest_step(&self, word: &[Symbol], visits: &[u64], names: Names<'_>) -> String {
         let mut at = Self::START.index();
-        let events = word.iter().copied().map(Some).chain([None]);
-        let steps = events.enumerate().map(|(position, event)| {
-            let (count, visits) = (self.states[at].count(event), visits[at]);
+        let mut steps = Vec::new();
+        for event in word.iter().copied().map(Some).chain([None]) {
+            steps.push((self.states[at].count(event), visits[at]));
             let arc = event.and_then(|symbol| self.states[at].arc(symbol));
             at = arc.map_or(at, |arc| arc.target.index());
-            (count as f64 / visits as f64, position, event, count, visits)
+        }
+        let share = |&position: &usize| steps[position].0 as f64 / steps[position].1 as f64;
+        let rarest = (0..steps.len()).min_by(|one, other| share(one).total_cmp(&share(other)));
+        let rarest = rarest.expect("every word has an end");
+        let step = word.get(rarest).map_or("the end".to_owned(), |&symbol| {
+            format!("symbol {} ({})", thousands(rarest + 1), names.symbol(symbol))
         });
-        let rarest = steps.min_by(|one, other| one.0.total_cmp(&other.0));
-        let (share, position, event, count, visits) = rarest.expect("every word has an end");
-        let step = event.map_or("the end".to_owned(), |symbol| {
-            format!("symbol {} ({})", thousands(position + 1), names.symbol(symbol))
-        });
-        let (count, visits, share) = (thousands(count), thousands(visits), percent(share));
-        format!(
-            "every step is known; the rarest is {step}, seen there {count} of {visits} times ({share})"
-        )
+        let (count, visits) = steps[rarest];
+        let seen = format!("{} of {} times", thousands(count), thousands(visits));
+        let share = percent(share(&rarest));
+        format!("every step is known; the rarest is {step}, seen there {seen} ({share})")
     }
 }
 

@@ -21,12 +21,12 @@ pub(super) struct Counts {
 }
 
 impl Counts {
-    /// Records how doubtful its home is on the visits that it has now.
+    /// Records how doubtful its target is on the visits that it has now.
     pub fn put_off(&mut self, doubt: u8) {
         (self.put_off_at, self.doubt) = (self.visits as f32, doubt);
     }
 
-    /// How doubtful its home was found, or 0 if it has gained enough visits to be tried afresh.
+    /// How doubtful its target was found, or 0 if it has gained enough visits to be tried afresh.
     pub fn doubt(self) -> u8 {
         if self.visits as f32 >= 2.0 * self.put_off_at { 0 } else { self.doubt }
     }

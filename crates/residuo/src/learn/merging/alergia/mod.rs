@@ -1,23 +1,26 @@
 //! ALERGIA (Carrasco and Oncina 1994): a deterministic automaton with probabilities.
 //!
 //! Two prefixes lead to the same state if the same things follow them, about as often. The paper
-//! merges a state with the first one that a Hoeffding test cannot tell from it ([`published`]). A
+//! merges a state with the first one that a Hoeffding test cannot tell from it (`published`). A
 //! rare state passes that test with anything, so by default the same idea is weighed differently:
-//! [`placing`] takes the most visited state first and gives it its most probable home,
-//! [`consolidating`] merges the states that the full counts show to be copies, and [`revising`]
-//! places again the transitions that they do not bear out.
+//! the most visited state goes first and gets its most probable target (`posterior`), the states
+//! that the full counts show to be copies are merged (`duplicates`), and the transitions that they
+//! do not bear out are placed again (`earlier`).
 //!
 //! Time is linear in the data, plus a bounded comparison for each transition and state of the result.
 
-mod consolidating;
+// Each file imports only from the groups above its own.
 mod counts;
-mod glimpses;
-mod placing;
+mod tuning;
+
 mod prior;
 mod published;
-mod revising;
-mod sketch;
-mod weighing;
+
+mod bayes_factor;
+mod duplicates;
+mod earlier;
+
+mod posterior;
 
 use serde::{Deserialize, Serialize};
 
@@ -26,15 +29,12 @@ use crate::learn::{Learn, Learned, Training};
 use crate::machine::probabilistic::{Probabilistic, State};
 use crate::machine::{Exceptions, Machine};
 use crate::{Context, Error, Result};
+use earlier::EarlierMachine;
 use prior::Prior;
-use revising::Guide;
+use tuning::{MOST_REVISIONS, REVISED_SYMBOLS};
 
-/// The level of the published test, unless `--alpha` gives another.
+/// The level of the published test, unless `alpha` gives another.
 const USUAL_ALPHA: f64 = 0.05;
-/// The most times that a machine is grown again.
-const MOST_REVISIONS: usize = 3;
-/// The most symbols that all revisions together read. More data leaves less to revise.
-const REVISED_SYMBOLS: usize = 500_000;
 
 /// The options of `alergia`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -55,7 +55,7 @@ impl Alergia {
         match self.alpha {
             Some(_) if !self.as_published => Err(Error::option(
                 "alpha",
-                "only the published test has a level; add --as-published, or leave --alpha out",
+                message!("only the published test has a level; add " [as_published] ", or leave " [alpha] " out"),
             )),
             Some(alpha) if !(alpha > 0.0 && alpha <= 1.0) => {
                 Err(Error::option("alpha", "it must be above 0 and at most 1"))
@@ -89,8 +89,8 @@ pub fn learn_alergia(words: &Words, context: &Context) -> Result<Probabilistic> 
     let mut best = latest.clone();
     let affordable = REVISED_SYMBOLS / words.valid.symbols().len().max(1);
     for _ in 0..if doubted { affordable.min(MOST_REVISIONS) } else { 0 } {
-        let guide = Guide::new(&latest, words, &prior);
-        let (revised, _) = grow(words, &mut prior, Some(guide), context)?;
+        let earlier = EarlierMachine::new(&latest, words, &prior);
+        let (revised, _) = grow(words, &mut prior, Some(earlier), context)?;
         if revised == latest {
             break;
         }
@@ -106,15 +106,15 @@ pub fn learn_alergia(words: &Words, context: &Context) -> Result<Probabilistic> 
 fn grow(
     words: &Words,
     prior: &mut Prior,
-    guide: Option<Guide>,
+    earlier: Option<EarlierMachine>,
     context: &Context,
 ) -> Result<(Vec<State>, bool)> {
     let mut merger = counts::prefix_tree(words)?;
-    if guide.is_none() {
-        prior.fit(glimpses::glimpses(&merger, words));
+    if earlier.is_none() {
+        prior.fit_to_tree(&merger, words);
     }
-    let doubted = placing::place_all(&mut merger, prior, guide, context)?;
+    let doubted = posterior::merge_all(&mut merger, prior, earlier, context)?;
     let states = counts::red_states(&merger);
     drop(merger);
-    Ok((consolidating::consolidate(states, prior, context)?, doubted))
+    Ok((duplicates::merge(states, prior, context)?, doubted))
 }

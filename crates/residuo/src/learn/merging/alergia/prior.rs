@@ -6,17 +6,18 @@
 
 use libm::{lgamma, log};
 
+use super::counts::{self, Counts};
+use super::tuning::{
+    BROAD, CONTEXT_LENGTHS, COUNTS_FITTED, ENOUGH_REPEATS, EXPONENT_COST, EXPONENTS, FEWEST_FITTED,
+    NEW_STATE_COST, PLACES, STATES_FITTED,
+};
 use crate::corpus::Words;
+use crate::learn::merging::engine::Merger;
 use crate::machine::probabilistic::{Event, State};
+use crate::symbol::{StateId, Symbol};
 
-/// The concentration is fitted to this many states, or to as few as have this many counts.
-const STATES_FITTED: usize = 1_000;
-const COUNTS_FITTED: usize = 10_000;
-const FEWEST_FITTED: usize = 16;
-/// No state has more say in the fit than one with this many different events.
-const BROAD: usize = 8;
-/// The concentration is a power of two between these.
-const EXPONENTS: std::ops::RangeInclusive<i32> = -6..=30;
+/// Each event that was seen in one state, with its count.
+type Histogram = Vec<(Event, u64)>;
 
 pub(super) struct Prior {
     /// The share of each symbol among all events, and last that of the end of a trace.
@@ -38,50 +39,63 @@ impl Prior {
         Self { shares, concentration: 1.0 }
     }
 
+    /// Fits the concentration before any state is known.
+    ///
+    /// Traces that share a prefix are in one state after it. A few long traces share no prefix, but
+    /// places that follow the same several events are usually in one state too.
+    pub fn fit_to_tree(&mut self, tree: &Merger<Counts>, words: &Words) {
+        let shared = StateId::all(tree.node_count()).filter(|&node| tree.note(node).visits > 1);
+        let contexts = CONTEXT_LENGTHS.iter().filter_map(|&length| repeated(words, length)).take(1);
+        self.fit(shared.map(|node| counts::events(tree, node).collect()).chain(contexts.flatten()));
+    }
+
     /// Chooses the concentration that best explains the counts of the first of these states.
-    pub fn fit(&mut self, states: impl Iterator<Item = impl IntoIterator<Item = (Event, u64)>>) {
-        let (mut fitted, mut read) = (Vec::new(), 0);
+    pub fn fit(&mut self, states: impl Iterator<Item = Histogram>) {
+        let mut fitted = Vec::new();
+        let mut read = 0;
         for events in states.take(STATES_FITTED) {
-            let counts = events.into_iter().map(|(event, count)| (self.share(event), count as f64));
-            let counts: Vec<(f64, f64)> = counts.collect();
-            read += counts.len();
-            fitted.push(counts);
+            read += events.len();
+            fitted.push(events);
             if read > COUNTS_FITTED && fitted.len() >= FEWEST_FITTED {
                 break;
             }
         }
-        let merit = |exponent: i32| {
-            let scale = libm::ldexp(1.0, exponent);
-            let of_state = |counts: &Vec<(f64, f64)>| {
-                let events = counts.iter().map(|&(share, count)| log_rising(scale * share, count));
-                let visits = counts.iter().map(|&(_, count)| count).sum();
-                (events.sum::<f64>() - log_rising(scale, visits)) / counts.len().max(BROAD) as f64
+        let mut merit = |exponent: i32| {
+            self.concentration = libm::ldexp(1.0, exponent);
+            let of_state = |events: &Histogram| {
+                self.log_likelihood(events.iter().copied()) / events.len().max(BROAD) as f64
             };
-            // The last term keeps it near 1 while there is little to go on.
-            fitted.iter().map(of_state).sum::<f64>() - 0.01 * f64::from(exponent.abs())
+            fitted.iter().map(of_state).sum::<f64>() - EXPONENT_COST * f64::from(exponent.abs())
         };
-        let mut best = (0, merit(0));
+        let mut best = 0;
+        let mut highest = merit(best);
         for step in [1, -1] {
-            while EXPONENTS.contains(&(best.0 + step))
-                && let next = (best.0 + step, merit(best.0 + step))
-                && next.1 > best.1
+            while EXPONENTS.contains(&(best + step))
+                && let next = merit(best + step)
+                && next > highest
             {
-                best = next;
+                best += step;
+                highest = next;
             }
         }
-        self.concentration = libm::ldexp(1.0, best.0);
+        self.concentration = libm::ldexp(1.0, best);
     }
 
     /// The log probability of a machine together with its data.
     pub fn log_posterior(&self, states: &[State]) -> f64 {
         let arc_cost = log(states.len() as f64);
         let of_state = |state: &State| {
-            let events =
-                state.events().map(|(event, count)| log_rising(self.weight(event), count as f64));
-            let data = events.sum::<f64>() - log_rising(self.concentration, state.visits() as f64);
-            data - arc_cost * state.arcs.len() as f64 - state_cost(arc_cost)
+            let cost = arc_cost * state.arcs.len() as f64;
+            self.log_likelihood(state.events()) - cost - state_cost(arc_cost)
         };
         states.iter().map(of_state).sum()
+    }
+
+    /// The log probability of the events of one state.
+    fn log_likelihood(&self, events: impl Iterator<Item = (Event, u64)> + Clone) -> f64 {
+        let visits = events.clone().map(|(_, count)| count as f64).sum();
+        let terms = events.map(|(event, count)| log_rising(self.weight(event), count as f64));
+        terms.sum::<f64>() - log_rising(self.concentration, visits)
     }
 
     /// How many visits the prior is worth.
@@ -91,19 +105,32 @@ impl Prior {
 
     /// How many sightings of `event` the prior is worth.
     pub fn weight(&self, event: Event) -> f64 {
-        self.concentration * self.share(event)
+        self.concentration * self.shares[event.map_or(self.shares.len() - 1, Symbol::index)]
     }
+}
 
-    fn share(&self, event: Event) -> f64 {
-        self.shares[event.map_or(self.shares.len() - 1, |symbol| symbol.index())]
+/// The events after each context of `length` symbols that is repeated, if enough are.
+fn repeated(words: &Words, length: usize) -> Option<Vec<Histogram>> {
+    let places = words.valid.iter().flat_map(|word| {
+        (length..=word.len()).map(move |end| (&word[end - length..end], word.get(end).copied()))
+    });
+    let mut places: Vec<(&[Symbol], Event)> = places.take(PLACES).collect();
+    places.sort_unstable();
+    let mut histograms = Vec::new();
+    let mut repeats = 0;
+    for context in places.chunk_by(|one, other| one.0 == other.0).filter(|same| same.len() > 1) {
+        let events = context.chunk_by(PartialEq::eq).map(|same| (same[0].1, same.len() as u64));
+        histograms.push(events.collect());
+        repeats += context.len() - 1;
     }
+    (repeats >= ENOUGH_REPEATS).then_some(histograms)
 }
 
 /// What a state costs in log probability, where naming the target of an arc costs `arc_cost`.
 ///
-/// The first arc into it only says that its target is new, which is true of about one in seven.
+/// The first arc into it only says that its target is new.
 pub(super) fn state_cost(arc_cost: f64) -> f64 {
-    2.0 - arc_cost
+    NEW_STATE_COST - arc_cost
 }
 
 /// The log of `start × (start + 1) × …`, with `count` factors.

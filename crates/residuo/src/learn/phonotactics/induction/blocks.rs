@@ -6,24 +6,11 @@
 
 use std::collections::BinaryHeap;
 
-use super::set::{Set, has, naming_cost};
-use super::table::Table;
-
-/// How many columns a block takes on one at a time, and how many of them with no gain.
-const GROWN: usize = 8;
-const PATIENCE: usize = 2;
-/// How many of the rows start a search of their own.
-const ROW_SEEDS: usize = 200;
-/// Rows with less evidence than this are not worth a place in any block of a large table.
-const FAINT: f64 = 0.3;
-
-/// The short ways of naming rows and columns.
-pub struct Naming<'a> {
-    /// Sets of columns that have a name.
-    pub classes: &'a [Set],
-    /// The column that each row stands for, if each context is one symbol.
-    pub row_columns: Option<&'a [usize]>,
-}
+use super::contingency::ContingencyTable;
+use super::sample::Set;
+use crate::learn::phonotactics::tuning::{COLUMNS_GROWN, FAINT, PATIENCE, ROW_SEEDS};
+use crate::segments::letters::Letter;
+use crate::stats::code_length::subset_nats;
 
 /// Some rows by some columns, less any holes.
 pub struct Block {
@@ -34,57 +21,51 @@ pub struct Block {
     pub gain: f64,
 }
 
-/// The blocks whose `evidence` exceeds their cost by `caution` times as much again.
-///
-/// A cell with negative evidence is a hole in any block that it falls in.
-pub fn find(table: &Table, evidence: Vec<f64>, naming: &Naming<'_>, caution: f64) -> Vec<Block> {
-    let width = table.columns.len();
-    let cells = |row: usize| row * width..(row + 1) * width;
-    let mut rows: Vec<usize> = (0..table.rows()).collect();
-    rows.retain(|&row| table.expected[cells(row)].iter().any(|&due| due > 0.0));
-    let row_side = Side::new(rows.len(), naming.row_columns, naming.classes);
-    if naming.row_columns.is_none() {
-        rows.retain(|&row| evidence[cells(row)].iter().any(|&evidence| evidence > FAINT));
-    }
-    let slot_side = Side::new(width, Some(&table.columns), naming.classes);
-    Search { evidence, rows, slots: (0..width).collect(), row_side, slot_side }.run(caution)
-}
-
-/// Some rows or some slots, with their evidence less the cost of naming them.
-#[derive(Clone, Default)]
+/// Some rows or some columns, with their evidence less the cost of naming them.
 struct Choice {
     members: Vec<usize>,
     gain: f64,
     cost: f64,
 }
 
-/// The ways of naming some of the rows, or some of the slots.
-struct Side {
+/// A row or a column, with its evidence.
+struct Offer {
+    member: usize,
+    evidence: f64,
+}
+
+/// The rows or the columns, and the ways of naming some of them.
+struct Axis {
+    /// Those that can be part of a block.
+    members: Vec<usize>,
     /// The cost of a set of each size.
     by_size: Vec<f64>,
     classes: Vec<Vec<usize>>,
-    class_cost: f64,
 }
 
-impl Side {
-    fn new(count: usize, columns: Option<&[usize]>, classes: &[Set]) -> Self {
-        let within = |&class: &Set| -> Vec<usize> {
-            let columns = columns.unwrap_or_default();
-            (0..columns.len()).filter(|&at| has(class, columns[at])).collect()
-        };
-        let mut classes: Vec<_> = classes.iter().map(within).filter(|set| set.len() > 1).collect();
+impl Axis {
+    /// `letters` has the letter of each row or column, or is empty if they are not single letters.
+    fn new(members: Vec<usize>, letters: &[Letter], classes: &[Set]) -> Self {
+        let within =
+            |class: &Set| (0..letters.len()).filter(|&at| class.has(letters[at])).collect();
+        let mut classes: Vec<Vec<usize>> = classes.iter().map(within).collect();
+        classes.retain(|class| class.len() > 1);
         classes.sort_unstable();
         classes.dedup();
-        let by_size = (0..=count).map(|size| naming_cost(size, count)).collect();
-        Self { by_size, class_cost: libm::log(2.0 * classes.len().max(1) as f64), classes }
+        let by_size = (0..=members.len()).map(|size| subset_nats(size, members.len())).collect();
+        Self { members, by_size, classes }
     }
 
-    /// The best set of some members, each with its evidence. It leaves them sorted, the best first.
-    fn best_listed(&self, offers: &mut [(usize, f64)]) -> (usize, f64) {
-        offers.sort_unstable_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(&other.0)));
-        let (mut sum, mut best) = (0.0, (0, f64::NEG_INFINITY));
+    /// The size and the gain of the best set of some offers. It leaves them sorted, the best first.
+    fn best_listed(&self, offers: &mut Vec<Offer>) -> (usize, f64) {
+        offers.retain(|offer| offer.evidence.is_finite());
+        offers.sort_unstable_by(|one, other| {
+            other.evidence.total_cmp(&one.evidence).then(one.member.cmp(&other.member))
+        });
+        let mut sum = 0.0;
+        let mut best = (0, f64::NEG_INFINITY);
         for (offer, (size, cost)) in offers.iter().zip(self.by_size.iter().enumerate().skip(1)) {
-            sum += offer.1;
+            sum += offer.evidence;
             if sum - cost > best.1 {
                 best = (size, sum - cost);
             }
@@ -93,18 +74,20 @@ impl Side {
     }
 
     /// The best set, listed or a class, where `evidence` gives each member's.
-    fn best(&self, among: &[usize], evidence: impl Fn(usize) -> f64) -> Choice {
-        let offers = among.iter().map(|&member| (member, evidence(member)));
-        let mut offers: Vec<_> = offers.filter(|offer| offer.1.is_finite()).collect();
+    fn best(&self, evidence: impl Fn(usize) -> f64) -> Choice {
+        let offers =
+            self.members.iter().map(|&member| Offer { member, evidence: evidence(member) });
+        let mut offers: Vec<Offer> = offers.collect();
         let (size, gain) = self.best_listed(&mut offers);
-        let members = offers[..size].iter().map(|offer| offer.0).collect();
+        let members = offers[..size].iter().map(|offer| offer.member).collect();
         let mut best = Choice { members, gain, cost: self.by_size[size] };
-        let bound = self.classes.iter().flatten().max().map_or(0, |largest| largest + 1);
-        let each: Vec<f64> = (0..bound).map(evidence).collect();
+        let Some(&last) = self.classes.iter().flatten().max() else { return best };
+        let each: Vec<f64> = (0..=last).map(evidence).collect();
+        let cost = libm::log(2.0 * self.classes.len() as f64);
         for class in &self.classes {
-            let gain = class.iter().map(|&member| each[member]).sum::<f64>() - self.class_cost;
+            let gain = class.iter().map(|&member| each[member]).sum::<f64>() - cost;
             if gain > best.gain {
-                best = Choice { members: class.clone(), gain, cost: self.class_cost };
+                best = Choice { members: class.clone(), gain, cost };
             }
         }
         best
@@ -115,47 +98,66 @@ impl Side {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Seed {
     Row(usize),
-    Slot(usize),
+    Column(usize),
 }
 
-struct Search {
+/// The evidence that no block has taken yet.
+pub struct Cover {
     evidence: Vec<f64>,
-    /// The rows that can be part of a block, and all the slots.
-    rows: Vec<usize>,
-    slots: Vec<usize>,
-    row_side: Side,
-    slot_side: Side,
+    width: usize,
+    rows: Axis,
+    columns: Axis,
 }
 
-impl Search {
-    #[inline]
-    fn at(&self, row: usize, slot: usize) -> f64 {
-        self.evidence[row * self.slots.len() + slot]
+impl Cover {
+    /// A cell with negative evidence is a hole in any block that it falls in. `classes` are cheap
+    /// to name as columns, and as rows too in a table `of_pairs`.
+    pub fn new(
+        table: &ContingencyTable,
+        evidence: Vec<f64>,
+        classes: &[Set],
+        of_pairs: bool,
+    ) -> Self {
+        let width = table.letters.len();
+        let mut live: Vec<usize> = table.live_cells().map(|cell| cell / width).collect();
+        live.dedup();
+        let mut rows = Axis::new(live, if of_pairs { &table.letters } else { &[] }, classes);
+        if !of_pairs {
+            rows.members
+                .retain(|row| evidence[row * width..][..width].iter().any(|&it| it > FAINT));
+        }
+        let columns = Axis::new((0..width).collect(), &table.letters, classes);
+        Self { evidence, width, rows, columns }
     }
 
-    /// Takes blocks, the best first. Taking one only lowers the others, so few are looked at again.
-    fn run(mut self, caution: f64) -> Vec<Block> {
-        let strength =
-            |row| self.slots.iter().map(|&slot| self.at(row, slot).max(0.0)).sum::<f64>();
+    #[inline]
+    fn row(&self, row: usize) -> &[f64] {
+        &self.evidence[row * self.width..][..self.width]
+    }
+
+    /// The blocks whose evidence exceeds their cost by `caution` times as much again, the best
+    /// first. Taking one only lowers the others, so few are looked at again.
+    pub fn blocks(mut self, caution: f64) -> Vec<Block> {
         let rank = |gain: f64| (gain * 1000.0) as i64;
-        let mut strong = self.rows.clone();
-        strong.sort_by_cached_key(|&row| -rank(strength(row)));
+        let mut strong = self.rows.members.clone();
+        strong.sort_by_cached_key(|&row| -rank(self.row(row).iter().map(|it| it.max(0.0)).sum()));
         let seeds = strong.into_iter().take(ROW_SEEDS).map(Seed::Row);
-        let seeds = seeds.chain(self.slots.iter().copied().map(Seed::Slot));
+        let seeds = seeds.chain((0..self.width).map(Seed::Column));
         let mut queue: BinaryHeap<(i64, Seed)> = seeds.map(|seed| (i64::MAX, seed)).collect();
         let mut blocks = Vec::new();
         while let Some((_, seed)) = queue.pop() {
-            let (rows, slots) = self.block_from(seed);
-            let cost = rows.cost + slots.cost;
-            let gain = slots.gain - rows.cost - caution * cost;
+            let (rows, columns) = self.block_from(seed);
+            let cost = rows.cost + columns.cost;
+            let gain = columns.gain - rows.cost - caution * cost;
             if rank(gain) <= 0 {
                 continue;
             }
-            if queue.peek().is_none_or(|next| next.0 <= rank(gain)) {
-                let starts = rows.members.iter().map(|row| row * self.slots.len());
-                let cells =
-                    starts.flat_map(|start| slots.members.iter().map(move |slot| start + slot));
-                let cells: Vec<usize> = cells.filter(|&cell| self.evidence[cell] >= 0.0).collect();
+            if queue.peek().is_none_or(|&(bound, _)| bound <= rank(gain)) {
+                let mut cells = Vec::new();
+                for row in rows.members {
+                    cells.extend(columns.members.iter().map(|column| row * self.width + column));
+                }
+                cells.retain(|&cell| self.evidence[cell] >= 0.0);
                 cells.iter().for_each(|&cell| self.evidence[cell] = 0.0);
                 blocks.push(Block { cells, cost, gain });
             }
@@ -164,49 +166,59 @@ impl Search {
         blocks
     }
 
-    /// A block that neither other rows nor other slots would improve: its rows and its slots.
+    /// A block that neither other rows nor other columns would improve: its rows and its columns.
     fn block_from(&self, seed: Seed) -> (Choice, Choice) {
-        let slots_for = |rows: &[usize]| {
-            let evidence = |slot| rows.iter().map(|&row| self.at(row, slot)).sum();
-            self.slot_side.best(&self.slots, evidence)
-        };
-        let rows_for = |slots: &[usize]| {
-            let evidence = |row| slots.iter().map(|&slot| self.at(row, slot)).sum();
-            self.row_side.best(&self.rows, evidence)
-        };
         let first = match seed {
-            Seed::Row(row) => slots_for(&[row]).members,
-            Seed::Slot(slot) => self.grow(slot),
+            Seed::Row(row) => self.columns_for(&[row]).members,
+            Seed::Column(column) => self.grow(column),
         };
-        let rows = rows_for(&slots_for(&rows_for(&first).members).members);
-        let slots = slots_for(&rows.members);
-        (rows, slots)
+        let second = self.columns_for(&self.rows_for(&first).members);
+        let rows = self.rows_for(&second.members);
+        let columns = self.columns_for(&rows.members);
+        (rows, columns)
     }
 
-    /// Adds to one slot the few others that do most for a block, one at a time.
+    fn columns_for(&self, rows: &[usize]) -> Choice {
+        self.columns
+            .best(|column| rows.iter().map(|row| self.evidence[row * self.width + column]).sum())
+    }
+
+    fn rows_for(&self, columns: &[usize]) -> Choice {
+        self.rows.best(|row| columns.iter().map(|&column| self.row(row)[column]).sum())
+    }
+
+    /// Adds to one column the few others that do most for a block, one at a time.
     fn grow(&self, first: usize) -> Vec<usize> {
-        let mut offers: Vec<(usize, f64)> = self.rows.iter().map(|&row| (row, 0.0)).collect();
-        let (mut slots, mut best, mut next) = (Vec::new(), (1, f64::NEG_INFINITY), Some(first));
-        while let Some(slot) = next.filter(|_| slots.len() < GROWN.min(best.0 + PATIENCE)) {
-            slots.push(slot);
-            offers.iter_mut().for_each(|(row, sum)| *sum += self.at(*row, slot));
-            offers.retain(|offer| offer.1.is_finite());
-            let (rows, gain) = self.row_side.best_listed(&mut offers);
-            if gain - self.slot_side.by_size[slots.len()] > best.1 {
-                best = (slots.len(), gain - self.slot_side.by_size[slots.len()]);
+        let offers = self.rows.members.iter().map(|&member| Offer { member, evidence: 0.0 });
+        let mut offers: Vec<Offer> = offers.collect();
+        let mut columns = Vec::new();
+        let mut best_size = 1;
+        let mut best_gain = f64::NEG_INFINITY;
+        let mut next = Some(first);
+        while let Some(column) = next
+            && columns.len() < COLUMNS_GROWN.min(best_size + PATIENCE)
+        {
+            columns.push(column);
+            offers.iter_mut().for_each(|row| row.evidence += self.row(row.member)[column]);
+            let (rows, gain) = self.rows.best_listed(&mut offers);
+            let gain = gain - self.columns.by_size[columns.len()];
+            if gain > best_gain {
+                best_size = columns.len();
+                best_gain = gain;
             }
             offers.truncate(ROW_SEEDS);
             // A row is worth what it has beyond the rough price of naming one more.
-            let price = libm::log(self.row_side.by_size.len() as f64 / (rows + 1) as f64);
-            let mut worth = vec![0.0; self.slots.len()];
-            for &(row, sum) in &offers {
-                let cells = worth.iter_mut().zip(&self.evidence[row * self.slots.len()..]);
-                cells.for_each(|(worth, evidence)| *worth += (sum + evidence - price).max(0.0));
+            let price = libm::log(self.rows.by_size.len() as f64 / (rows + 1) as f64);
+            let mut worth = vec![0.0; self.width];
+            for row in &offers {
+                for (worth, evidence) in worth.iter_mut().zip(self.row(row.member)) {
+                    *worth += (row.evidence + evidence - price).max(0.0);
+                }
             }
-            let others = self.slots.iter().copied().filter(|slot| !slots.contains(slot));
+            let others = (0..self.width).filter(|column| !columns.contains(column));
             next = others.max_by(|&one, &other| worth[one].total_cmp(&worth[other]));
         }
-        slots.truncate(best.0);
-        slots
+        columns.truncate(best_size);
+        columns
     }
 }

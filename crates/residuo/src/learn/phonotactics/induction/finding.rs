@@ -1,118 +1,184 @@
 //! What one table shows: the patterns to forbid, and how much the others are preferred.
+//!
+//! The evidence against a cell is how surprising its count would be if it were permitted, given how
+//! much the permitted cells scatter. Cells are taken in blocks, so one gap needs a large expected
+//! count, while many small gaps that line up support one another.
 
-use super::blocks::Naming;
-use super::forecast::{Contexts, Forecast, columns_by_row};
-use super::sample::Sample;
-use super::search::tier_cost;
-use super::set::{Set, set_of};
-use super::table::Table;
-use super::verdict::{self, Rare, Terms, Verdict};
+use super::blocks::{Block, Cover};
+use super::contexts::Contexts;
+use super::contingency::{ContingencyTable, surprisal};
+use super::null_model::NullModel;
+use super::sample::{SHARED, Set, WordSample};
+use super::tier_search::tier_cost;
 use crate::corpus::WordList;
+use crate::learn::phonotactics::tuning::{
+    CAUTION, EXCEPTIONAL, HOLE, RARE, SLIGHT, SUSPECT_FROM, SUSPECT_RATIO,
+};
 use crate::machine::grammar::{Constraint, View};
+use crate::segments::letters::Letter;
 use crate::symbol::Symbol;
 
-/// A preference that changes a score by less than this is not kept.
-const SLIGHT: f64 = 0.1;
-
-/// A table with its verdict.
+/// A table, and what is made of it.
 pub struct Finding<'a> {
     pub contexts: Contexts<'a>,
-    pub table: Table,
+    pub table: ContingencyTable,
     /// Whether each cell is forbidden.
     pub banned: Vec<bool>,
     /// Further cells that could be forbidden at the price of some exceptions.
     pub rare: Vec<Rare>,
     /// The nats that it takes to name the forbidden cells, and their tier if they are its first.
     pub cost: f64,
-    steadiness: f64,
-    /// For each cell, how many times likelier it is than was forecast.
-    rates: Vec<f64>,
+    precision: f64,
+}
+
+/// Some cells that occur, but far less than expected.
+pub struct Rare {
+    pub cells: Vec<usize>,
+    /// A high estimate of how often they occur, as a share of how often they are expected to.
+    pub ratio: f64,
 }
 
 impl<'a> Finding<'a> {
-    /// Judges the table of `contexts`, and corrects the forecast by it as the `earlier` ones have.
+    /// Judges the table of `contexts`, and corrects the null model by it as the `earlier` ones have.
     pub fn make(
-        forecast: &mut Forecast<'_>,
+        null_model: &mut NullModel<'_>,
         contexts: Contexts<'a>,
         classes: &[Set],
         earlier: &[Finding<'_>],
     ) -> Self {
-        let sample = forecast.sample;
-        let table = forecast.tally(contexts, &sample.words);
-        let is_named = |column: usize| sample.marks[column].is_some();
-        let eligible = |row: usize, column: usize| {
-            is_named(column) && context_of(contexts, &table, row).all(is_named)
-        };
+        let sample = null_model.sample;
+        let table = null_model.tally(contexts, &sample.words);
+        let cells = table.observed.iter().zip(&table.expected);
+        let suspect = cells.map(|(&seen, &due)| due >= SUSPECT_FROM && seen <= due * SUSPECT_RATIO);
+        let precision = table.precision(&suspect.collect::<Vec<_>>());
+        let banned = vec![false; table.observed.len()];
+        let mut finding = Self { contexts, table, banned, rare: Vec::new(), cost: 0.0, precision };
 
-        let is_paid = |tier| {
-            earlier.iter().any(|each| each.cost > 0.0 && each.contexts.columns(sample) == tier)
-        };
-        let terms = Terms {
-            entry_cost: match contexts {
-                Contexts::Tier { tier, .. } if tier != sample.all() && !is_paid(tier) => {
-                    tier_cost(tier, sample)
-                }
-                _ => 0.0,
-            },
-            first_steadiness: earlier.first().map(|first| first.steadiness),
-            eligible: &eligible,
-            exception_price: libm::log(sample.weight() + 1.0),
-            naming: Naming {
-                classes,
-                row_columns: contexts.is_of_pairs().then_some(&table.columns),
-            },
-        };
-        let Verdict { banned, cost, steadiness, rare } = verdict::judge(&table, &terms);
+        // The more precise this table and the first are, the less caution is needed.
+        let first_precision = earlier.first().map_or(precision, |first| first.precision);
+        let caution = CAUTION / (1.0 + (first_precision * precision).sqrt());
+        let tier = contexts.letters(sample);
+        let is_paid = tier == sample.all()
+            || !matches!(contexts, Contexts::Tier { .. })
+            || earlier.iter().any(|each| each.cost > 0.0 && each.contexts.letters(sample) == tier);
+        let entry_cost = if is_paid { 0.0 } else { tier_cost(tier, sample) };
+        // In the first table the scatter itself, which no earlier one has lessened, is caution enough.
+        let for_gaps = if earlier.is_empty() { 0.0 } else { caution };
+        finding.ban_gaps(sample, Terms { classes, caution: for_gaps, entry_cost });
+        let entry_cost = if finding.forbids() { 0.0 } else { entry_cost };
+        finding.find_rare(Terms { classes, caution, entry_cost });
+        finding.correct(null_model);
+        finding
+    }
 
-        let rates = table.rates(&banned, steadiness);
-        if !matches!(contexts, Contexts::Subsequences { .. }) {
-            let factor = |(&rate, &banned): (&f64, &bool)| if banned { 0.0 } else { rate as f32 };
-            forecast.correct(contexts, &rates.iter().zip(&banned).map(factor).collect::<Vec<_>>());
-        } else if banned.contains(&true) {
+    /// Whether any cell is forbidden.
+    pub fn forbids(&self) -> bool {
+        self.banned.contains(&true)
+    }
+
+    /// Forbids the cells that are empty, or so nearly that their words can be listed.
+    fn ban_gaps(&mut self, sample: &WordSample, terms: Terms<'_>) {
+        let exception_cost = libm::log(sample.weight() + 1.0);
+        let gaps = self.blocks(terms, |_, seen, due| {
+            let is_gap = seen == 0.0 || high_estimate(seen) <= due * RARE;
+            is_gap.then(|| self.surprisal(seen, due) - seen * exception_cost)
+        });
+        if !gaps.is_empty() {
+            self.cost = terms.entry_cost + gaps.iter().map(|block| block.cost).sum::<f64>();
+        }
+        gaps.iter().flat_map(|block| &block.cells).for_each(|&cell| self.banned[cell] = true);
+    }
+
+    /// Finds the blocks that only exceptions seem to have, and the single cells that are surely low.
+    fn find_rare(&mut self, terms: Terms<'_>) {
+        let blocks = self.blocks(terms, |cell, seen, due| {
+            if self.banned[cell] || due == 0.0 {
+                return Some(0.0);
+            }
+            (seen < due / 2.0)
+                .then(|| self.surprisal(seen, due) - surprisal(seen, EXCEPTIONAL * due, 1.0))
+        });
+        let ContingencyTable { observed, expected, .. } = &self.table;
+        let low = (0..observed.len()).filter(|&at| {
+            !self.banned[at] && observed[at] > 0.0 && high_estimate(observed[at]) < expected[at]
+        });
+        for mut cells in blocks.into_iter().map(|block| block.cells).chain(low.map(|at| vec![at])) {
+            let total = |counts: &[f64]| cells.iter().map(|&cell| counts[cell]).sum::<f64>();
+            let ratio = high_estimate(total(observed)) / total(expected);
+            cells.retain(|&cell| !self.banned[cell]);
+            self.rare.push(Rare { cells, ratio });
+        }
+    }
+
+    fn surprisal(&self, observed: f64, expected: f64) -> f64 {
+        if expected > 0.0 { surprisal(observed, expected, self.precision) } else { 0.0 }
+    }
+
+    /// The blocks that repay their cost. `evidence` is given a cell with its observed and expected
+    /// counts, and weighs it if it could be in a block.
+    fn blocks(
+        &self,
+        Terms { classes, caution, entry_cost }: Terms<'_>,
+        evidence: impl Fn(usize, f64, f64) -> Option<f64>,
+    ) -> Vec<Block> {
+        let Self { contexts, table, .. } = self;
+        let hole_cost = table.cell_cost();
+        let weigh = |(cell, &seen)| match evidence(cell, seen, table.expected[cell]) {
+            Some(0.0) => 0.0,
+            Some(weight) if weight > 0.0 && self.letters(cell).all(|it| it != SHARED) => weight,
+            _ if seen <= HOLE => -hole_cost - seen,
+            _ => f64::NEG_INFINITY,
+        };
+        let weights = table.observed.iter().enumerate().map(weigh).collect();
+        let blocks = Cover::new(table, weights, classes, contexts.is_of_pairs()).blocks(caution);
+        let gain: f64 = blocks.iter().map(|block| block.gain).sum();
+        if gain > entry_cost * (1.0 + caution) { blocks } else { Vec::new() }
+    }
+
+    fn correct(&self, null_model: &mut NullModel<'_>) {
+        let sample = null_model.sample;
+        if !matches!(self.contexts, Contexts::Subsequences { .. }) {
+            let cells =
+                self.table.rates(&self.banned, self.precision).into_iter().zip(&self.banned);
+            let factors = cells.map(|(rate, &is_banned)| if is_banned { 0.0 } else { rate as f32 });
+            null_model.correct(self.contexts, &factors.collect::<Vec<_>>());
+        } else if self.forbids() {
             // A place is in many rows at once, so their rates would count one thing many times.
             let mut allowed = vec![sample.all(); sample.events.len()];
-            contexts.restrict(sample, &banned, &mut allowed);
-            forecast.confine(&allowed);
+            self.contexts.restrict(sample, &self.banned, &mut allowed);
+            null_model.confine(&allowed);
         }
-        Self { contexts, table, banned, rare, cost, steadiness, rates }
-    }
-
-    /// The nats that are gained on the cells that occur less than expected.
-    pub(super) fn shortfall(&self) -> f64 {
-        let cells = self.table.observed.iter().zip(&self.table.expected);
-        let gain = |(&seen, &due): (&f64, &f64)| (due - seen).max(0.0).powi(2) / (due + seen + 1.0);
-        cells.map(gain).sum()
-    }
-
-    /// For each row, the forbidden columns.
-    pub fn banned_columns(&self) -> Vec<Set> {
-        columns_by_row(&self.banned, set_of(self.table.columns.iter().copied()))
     }
 
     /// The view that has this table's patterns.
-    pub fn view(&self, sample: &Sample) -> Option<View> {
+    pub fn view(&self, sample: &WordSample) -> Option<View> {
         match self.contexts {
             Contexts::Tier { tier, k } => {
                 Some(View::on_tier(k, sample.symbols(tier), sample.symbol_shares.len()))
             }
             Contexts::Subsequences { k } => Some(View::piecewise(k)),
-            Contexts::Positions | Contexts::Given { .. } => None,
+            Contexts::Given { .. } => None,
         }
     }
 
-    /// The pattern of a cell, unless it has the column that rare symbols share.
-    pub fn pattern(&self, cell: usize, sample: &Sample) -> Option<Vec<Symbol>> {
+    fn letters(&self, cell: usize) -> impl Iterator<Item = Letter> {
         let (row, last) = self.table.locate(cell);
-        let columns = context_of(self.contexts, &self.table, row).chain([last]);
-        columns.map(|column| sample.marks[column]).collect()
+        self.contexts.of_row(row, &self.table.letters).chain([last])
+    }
+
+    /// The pattern of a cell, unless it has the letter that rare symbols share.
+    pub fn pattern(&self, cell: usize, sample: &WordSample) -> Option<Vec<Symbol>> {
+        self.letters(cell).map(|letter| sample.mark(letter)).collect()
     }
 
     /// The constraint that scores words by this table.
-    pub fn preferences(&self, sample: &Sample) -> Option<Constraint> {
+    pub fn preferences(&self, sample: &WordSample) -> Option<Constraint> {
         let view = self.view(sample).filter(|view| !view.piecewise)?;
-        let (mut patterns, mut weights) = (WordList::default(), Vec::new());
+        let rates = self.table.rates(&self.banned, self.precision);
+        let mut patterns = WordList::default();
+        let mut weights = Vec::new();
         for cell in self.table.live_cells() {
-            let weight = libm::log(self.rates[cell]);
+            let weight = libm::log(rates[cell]);
             if let Some(pattern) = self.pattern(cell, sample).filter(|_| weight.abs() >= SLIGHT) {
                 patterns.push(&pattern);
                 weights.push(weight);
@@ -122,12 +188,18 @@ impl<'a> Finding<'a> {
     }
 }
 
-/// The columns that make up the context of a row.
-fn context_of(contexts: Contexts<'_>, table: &Table, row: usize) -> impl Iterator<Item = usize> {
-    let length = match contexts {
-        Contexts::Tier { k, .. } | Contexts::Subsequences { k } => k as u32 - 1,
-        Contexts::Positions | Contexts::Given { .. } => 0,
-    };
-    let width = table.columns.len();
-    (0..length).rev().map(move |place| table.columns[row / width.pow(place) % width])
+/// What blocks must repay.
+#[derive(Clone, Copy)]
+struct Terms<'a> {
+    /// Sets of letters that are cheap to name.
+    classes: &'a [Set],
+    /// Evidence must exceed a cost by this many times as much again.
+    caution: f64,
+    /// The nats that the blocks must repay together before any is taken.
+    entry_cost: f64,
+}
+
+/// A count that is surely no less than the true mean behind `count`.
+fn high_estimate(count: f64) -> f64 {
+    count + 3.0 * count.sqrt() + 4.0
 }

@@ -13,75 +13,74 @@ use smallvec::SmallVec;
 
 use super::counts::{self, Counts};
 use super::prior::{Prior, log_rising};
+use super::tuning::{COUNTS_COMPARED, COUNTS_FOR_A_VISIT};
 use crate::learn::merging::engine::Merger;
 use crate::machine::probabilistic::Event;
 use crate::symbol::StateId;
 
-/// A sketch stops growing at this many counts, which also bounds its depth.
-const COUNTS_SKETCHED: u64 = 256;
-/// A rare state gets no more than this many for each of its visits.
-const COUNTS_FOR_A_VISIT: u64 = 16;
-
-struct Sighting {
+struct EventCount {
     event: Event,
     count: f64,
     weight: f64,
     /// This event's term of the log likelihood in a new state.
     alone: f64,
-    /// The sketched state that it leads to.
+    /// The node that it leads to, if that is compared.
     next: Option<usize>,
 }
 
-struct Sketched {
+struct Node {
     visits: f64,
     /// The term of the log likelihood, in a new state, that its visits give.
     alone: f64,
-    sightings: Range<usize>,
+    events: Range<usize>,
 }
 
-pub(super) struct Sketch<'a> {
+pub(super) struct Subtree<'a> {
     merger: &'a Merger<Counts>,
     blue: StateId,
     concentration: f64,
     /// The most that one agreeing successor is worth.
     coincidence: f64,
-    states: Vec<Sketched>,
-    sightings: Vec<Sighting>,
+    nodes: Vec<Node>,
+    events: Vec<EventCount>,
     counts_read: usize,
 }
 
-impl<'a> Sketch<'a> {
+impl<'a> Subtree<'a> {
     /// The most visited states of the tree below `blue`.
     pub fn new(merger: &'a Merger<Counts>, blue: StateId, prior: &Prior) -> Self {
         let concentration = prior.concentration();
-        let (mut states, mut sightings) = (Vec::new(), Vec::<Sighting>::new());
+        let mut nodes = Vec::new();
+        let mut events: Vec<EventCount> = Vec::new();
         let mut queue =
             BinaryHeap::from([(merger.note(blue).visits, Reverse(None::<usize>), blue)]);
-        let most = merger.note(blue).visits.saturating_mul(COUNTS_FOR_A_VISIT).min(COUNTS_SKETCHED);
-        while sightings.len() < most as usize
+        let most = merger.note(blue).visits.saturating_mul(COUNTS_FOR_A_VISIT).min(COUNTS_COMPARED);
+        while events.len() < most as usize
             && let Some((visits, Reverse(entrance), state)) = queue.pop()
         {
             if let Some(entrance) = entrance {
-                sightings[entrance].next = Some(states.len());
+                events[entrance].next = Some(nodes.len());
             }
-            let first = sightings.len();
+            let first = events.len();
             for (event, count) in counts::events(merger, state) {
                 let child = event.and_then(|symbol| merger.arc(state, symbol));
-                queue.extend(child.map(|child| (count, Reverse(Some(sightings.len())), child)));
-                let (count, weight) = (count as f64, prior.weight(event));
+                queue.extend(child.map(|child| (count, Reverse(Some(events.len())), child)));
+                let count = count as f64;
+                let weight = prior.weight(event);
                 let alone = log_rising(weight, count);
-                sightings.push(Sighting { event, count, weight, alone, next: None });
+                events.push(EventCount { event, count, weight, alone, next: None });
             }
-            let (visits, alone) = (visits as f64, log_rising(concentration, visits as f64));
-            states.push(Sketched { visits, alone, sightings: first..sightings.len() });
+            let visits = visits as f64;
+            let alone = log_rising(concentration, visits);
+            nodes.push(Node { visits, alone, events: first..events.len() });
         }
         let coincidence = libm::log(merger.reds().len() as f64 + 1.0);
-        Self { merger, blue, concentration, coincidence, states, sightings, counts_read: 0 }
+        Self { merger, blue, concentration, coincidence, nodes, events, counts_read: 0 }
     }
 
     /// How many counts the blue state itself has, which every comparison reads.
     pub fn breadth(&self) -> usize {
-        self.states[0].sightings.len()
+        self.nodes[0].events.len()
     }
 
     /// How many counts the comparisons have read so far.
@@ -94,24 +93,25 @@ impl<'a> Sketch<'a> {
         self.compare(0, red, red, floor)
     }
 
-    fn compare(&mut self, sketched: usize, state: StateId, red: StateId, floor: f64) -> f64 {
-        let (merger, Sketched { visits, alone, sightings }) = (self.merger, &self.states[sketched]);
-        self.counts_read += sightings.len();
+    fn compare(&mut self, node: usize, state: StateId, red: StateId, floor: f64) -> f64 {
+        let merger = self.merger;
+        let Node { visits, alone, events } = &self.nodes[node];
+        self.counts_read += events.len();
         let known = merger.note(state);
         let mut evidence = alone - log_rising(self.concentration + known.visits as f64, *visits);
         let mut successors: SmallVec<[(usize, StateId); 8]> = SmallVec::new();
-        for sighting in &self.sightings[sightings.clone()] {
-            let earlier = match sighting.event.map(|symbol| merger.arc(state, symbol)) {
+        for seen in &self.events[events.clone()] {
+            let earlier = match seen.event.map(|symbol| merger.arc(state, symbol)) {
                 None => known.ends,
                 Some(None) => continue,
                 Some(Some(arc)) => {
                     let target = if arc == self.blue { red } else { merger.target(arc) };
-                    successors.extend(sighting.next.map(|next| (next, target)));
+                    successors.extend(seen.next.map(|next| (next, target)));
                     merger.note(arc).uses
                 }
             };
-            evidence += log_rising(sighting.weight + earlier as f64, sighting.count);
-            evidence -= sighting.alone;
+            evidence += log_rising(seen.weight + earlier as f64, seen.count);
+            evidence -= seen.alone;
         }
         // Hope for the best of every successor, and give up once even that is not enough.
         evidence += self.coincidence * successors.len() as f64;

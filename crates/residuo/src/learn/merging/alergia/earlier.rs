@@ -5,52 +5,51 @@
 //! alike are trusted, and the machine is grown again along them: each of the rest is then placed
 //! afresh with nearly all the counts in view.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::counts::Counts;
 use super::prior::{Prior, log_gain};
+use super::tuning::TRUSTED;
 use crate::corpus::{PrefixTree, Words};
 use crate::learn::merging::engine::Merger;
 use crate::machine::probabilistic::{Event, Probabilistic, State};
 use crate::symbol::{StateId, Symbol};
-
-/// The log Bayes factor from which a transition is trusted: about 20 to 1.
-const TRUSTED: f64 = 3.0;
 
 /// A source and the symbol read.
 type Transition = (StateId, Symbol);
 
 /// The transitions of an earlier machine, and the red states that stand for its states.
 #[derive(Default)]
-pub(super) struct Guide {
+pub(super) struct EarlierMachine {
     /// The target of each transition, and whether it is trusted.
     targets: FxHashMap<Transition, (StateId, bool)>,
     red_of_earlier: FxHashMap<StateId, StateId>,
     earlier_of_red: FxHashMap<StateId, StateId>,
 }
 
-impl Guide {
+impl EarlierMachine {
     /// Judges each transition of a machine learned from `words`.
     pub fn new(states: &[State], words: &Words, prior: &Prior) -> Self {
-        let mut guide = Self::default();
-        guide.identify(PrefixTree::ROOT, Probabilistic::START);
+        let mut earlier = Self::default();
+        earlier.identify(PrefixTree::ROOT, Probabilistic::START);
         let visits: Vec<u64> = states.iter().map(State::visits).collect();
-        for sequels in sequels(states, words).chunk_by(|one, other| one.0 == other.0) {
-            let (source, symbol) = sequels[0].0;
+        for ((source, symbol), events) in successors(states, words) {
             let arc = states[source.index()].arc(symbol).expect("a word took it");
             let others = visits[arc.target.index()].saturating_sub(arc.count) as f64;
             let mut evidence = -log_gain(prior.concentration(), others, arc.count as f64);
-            for &(_, event, count) in sequels {
+            for (event, count) in events {
                 let others = states[arc.target.index()].count(event).saturating_sub(count) as f64;
                 evidence += log_gain(prior.weight(event), others, count as f64);
             }
-            guide.targets.insert((source, symbol), (arc.target, evidence >= TRUSTED));
+            earlier.targets.insert((source, symbol), (arc.target, evidence >= TRUSTED));
         }
-        guide
+        earlier
     }
 
     /// Where the earlier machine put `blue`, if that is trusted: in a red state, or `blue` itself.
-    pub fn home(&self, merger: &Merger<Counts>, blue: StateId) -> Option<StateId> {
+    pub fn trusted_target(&self, merger: &Merger<Counts>, blue: StateId) -> Option<StateId> {
         let (target, trusted) = self.target(merger, blue)?;
         trusted.then(|| self.red_of_earlier.get(&target).copied().unwrap_or(blue))
     }
@@ -75,20 +74,17 @@ impl Guide {
     }
 }
 
-/// How often each event came straight after each transition, sorted.
-fn sequels(states: &[State], words: &Words) -> Vec<(Transition, Event, u64)> {
-    let mut totals: FxHashMap<(Transition, Event), u64> = FxHashMap::default();
+/// How often each event came straight after each transition.
+fn successors(states: &[State], words: &Words) -> FxHashMap<Transition, BTreeMap<Event, u64>> {
+    let mut totals: FxHashMap<Transition, BTreeMap<Event, u64>> = FxHashMap::default();
     for (word, &count) in words.valid.iter().zip(&words.counts) {
         let mut state = Probabilistic::START;
         for (position, &symbol) in word.iter().enumerate() {
-            let total =
-                totals.entry(((state, symbol), word.get(position + 1).copied())).or_default();
+            let events = totals.entry((state, symbol)).or_default();
+            let total = events.entry(word.get(position + 1).copied()).or_default();
             *total = total.saturating_add(count);
             state = states[state.index()].arc(symbol).expect("it accepts the words").target;
         }
     }
-    let mut sequels: Vec<_> =
-        totals.into_iter().map(|((transition, event), total)| (transition, event, total)).collect();
-    sequels.sort_unstable();
-    sequels
+    totals
 }

@@ -7,26 +7,18 @@
 use rustc_hash::FxHashMap;
 
 use super::prior::{Prior, log_gain, state_cost};
+use super::tuning::{FEWEST_COMPARED, HOPELESS, MOST_ROUNDS, ROUND_EFFORT};
 use crate::machine::probabilistic::{Arc, Probabilistic, State};
 use crate::symbol::StateId;
 use crate::{Context, Result};
 
-/// A trial is given up once it has lost this much log probability.
-const HOPELESS: f64 = -12.0;
-/// About how many counts a round over all the states may read.
-const EFFORT: usize = 8_000_000;
-/// The fewest states that each is compared with, if there are that many.
-const FEWEST_CANDIDATES: usize = 4;
-/// Each round merges what the one before made alike, and a few are enough.
-const MOST_ROUNDS: usize = 6;
-
-pub(super) fn consolidate(
+pub(super) fn merge(
     mut states: Vec<State>,
     prior: &mut Prior,
     context: &Context,
 ) -> Result<Vec<State>> {
     for _ in 0..MOST_ROUNDS {
-        prior.fit(states.iter().map(State::events));
+        prior.fit(states.iter().map(|state| state.events().collect()));
         let count = states.len();
         states = Round::new(states, prior).run(context)?;
         if states.len() == count {
@@ -40,14 +32,14 @@ pub(super) fn consolidate(
 #[derive(Default)]
 struct Trial {
     gain: f64,
-    homes: FxHashMap<StateId, StateId>,
+    leaders: FxHashMap<StateId, StateId>,
     grown: FxHashMap<StateId, State>,
 }
 
 struct Round<'a> {
     states: Vec<State>,
     /// The state that each was merged with, or itself.
-    homes: Vec<StateId>,
+    leaders: Vec<StateId>,
     prior: &'a Prior,
     /// What it costs, in log probability, to say where an arc leads.
     arc_cost: f64,
@@ -57,9 +49,9 @@ struct Round<'a> {
 
 impl<'a> Round<'a> {
     fn new(states: Vec<State>, prior: &'a Prior) -> Self {
-        let (homes, arc_cost) =
-            (StateId::all(states.len()).collect(), libm::log(states.len() as f64));
-        Self { states, homes, prior, arc_cost, effort: EFFORT }
+        let leaders = StateId::all(states.len()).collect();
+        let arc_cost = libm::log(states.len() as f64);
+        Self { states, leaders, prior, arc_cost, effort: ROUND_EFFORT }
     }
 
     /// Tries each state against those with more visits.
@@ -67,7 +59,7 @@ impl<'a> Round<'a> {
         let mut order: Vec<StateId> = StateId::all(self.states.len()).collect();
         order.sort_by_cached_key(|state| std::cmp::Reverse(self.states[state.index()].visits()));
         let counts: usize = self.states.iter().map(|state| state.arcs.len() + 1).sum();
-        let most = (EFFORT / counts).max(FEWEST_CANDIDATES);
+        let most = (ROUND_EFFORT / counts).max(FEWEST_COMPARED);
         let mut kept: Vec<StateId> = Vec::new();
         for state in order {
             context.check()?;
@@ -80,7 +72,7 @@ impl<'a> Round<'a> {
                 }
             }
             self.carry_out(best);
-            if self.homes[state.index()] == state {
+            if self.leaders[state.index()] == state {
                 kept.push(state);
             }
         }
@@ -88,14 +80,14 @@ impl<'a> Round<'a> {
     }
 
     fn try_merge(&mut self, one: StateId, other: StateId) -> Option<Trial> {
-        if [one, other].iter().any(|&state| self.homes[state.index()] != state) {
+        if [one, other].iter().any(|&state| self.leaders[state.index()] != state) {
             return None;
         }
         let mut trial = Trial::default();
         let mut pending = std::collections::VecDeque::new();
         let mut next = Some((one, other));
         while let Some((one, other)) = next {
-            let (kept, folded) = (self.home(one, &trial), self.home(other, &trial));
+            let (kept, folded) = (self.leader(one, &trial), self.leader(other, &trial));
             if kept != folded {
                 let state = |state| trial.grown.get(&state).unwrap_or(&self.states[state.index()]);
                 let gain = trial.gain + self.gain(state(kept), state(folded));
@@ -106,7 +98,7 @@ impl<'a> Round<'a> {
                 self.effort = self.effort.checked_sub(joined.arcs.len() + 1)?;
                 trial.gain = gain;
                 trial.grown.insert(kept, joined);
-                trial.homes.insert(folded, kept);
+                trial.leaders.insert(folded, kept);
             }
             next = pending.pop_front();
         }
@@ -127,13 +119,13 @@ impl<'a> Round<'a> {
         gain + state_cost(self.arc_cost)
     }
 
-    fn home(&self, mut state: StateId, trial: &Trial) -> StateId {
+    fn leader(&self, mut state: StateId, trial: &Trial) -> StateId {
         loop {
-            let home = trial.homes.get(&state).copied().unwrap_or(self.homes[state.index()]);
-            if home == state {
+            let leader = trial.leaders.get(&state).copied().unwrap_or(self.leaders[state.index()]);
+            if leader == state {
                 return state;
             }
-            state = home;
+            state = leader;
         }
     }
 
@@ -141,20 +133,20 @@ impl<'a> Round<'a> {
         for (state, grown) in trial.grown {
             self.states[state.index()] = grown;
         }
-        for (state, home) in trial.homes {
-            self.homes[state.index()] = home;
+        for (state, leader) in trial.leaders {
+            self.leaders[state.index()] = leader;
         }
     }
 
     /// The states that are left, numbered afresh from the start.
     fn survivors(&self) -> Vec<State> {
-        let home = |state| self.home(state, &Trial::default());
-        let mut order = indexmap::IndexSet::<StateId>::from([home(Probabilistic::START)]);
+        let leader = |state| self.leader(state, &Trial::default());
+        let mut order = indexmap::IndexSet::<StateId>::from([leader(Probabilistic::START)]);
         let mut survivors = Vec::new();
         while let Some(&state) = order.get_index(survivors.len()) {
             let mut state = self.states[state.index()].clone();
             for arc in &mut state.arcs {
-                arc.target = StateId::new(order.insert_full(home(arc.target)).0);
+                arc.target = StateId::new(order.insert_full(leader(arc.target)).0);
             }
             survivors.push(state);
         }

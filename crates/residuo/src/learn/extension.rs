@@ -4,10 +4,11 @@
 //! distinct ones. The paper pads a word with `k - 1` edges; here it has one at each end, and a word
 //! too short for a stretch is its own pattern, which gives the same languages.
 
-use super::tolerance;
+use rustc_hash::FxHashMap;
+
 use crate::corpus::WordList;
 use crate::machine::grammar::patterns::{EDGE, PatternIndex, mark};
-use crate::machine::grammar::{Constraint, Next, Scanner, Test, View, make_profile};
+use crate::machine::grammar::{Constraint, Next, Scanner, Test, View, make_profile, rounded};
 use crate::symbol::Symbol;
 use crate::{Error, Result};
 
@@ -16,7 +17,7 @@ const MAX_GRAMMAR_SIZE: usize = 50_000_000;
 
 /// A class of languages that string extension learns.
 #[derive(Clone, Debug)]
-pub(in crate::learn) struct Class {
+pub(super) struct Class {
     pub view: View,
     /// How far each pattern is counted, if whole profiles are tested and not single patterns.
     pub threshold: Option<usize>,
@@ -35,7 +36,7 @@ impl Class {
 }
 
 /// The patterns and profiles of some words.
-pub(in crate::learn) struct Census {
+pub(super) struct Census {
     pub class: Class,
     scanner: Scanner,
     index: PatternIndex,
@@ -92,7 +93,8 @@ impl Census {
             profiles.intern(profile);
         }
         if too_large(index) || too_large(profiles) {
-            let what = "symbols in the patterns of a grammar (a smaller -k needs fewer)";
+            let what =
+                message!("symbols in the patterns of a grammar (a smaller " [k] " needs fewer)");
             return Err(Error::limit(what, MAX_GRAMMAR_SIZE));
         }
         Ok(())
@@ -116,8 +118,7 @@ impl Census {
         let counts: Vec<u64> = order.iter().map(|&number| self.counts[number]).collect();
         let patterns = self.patterns().select(order.iter().copied());
         let Class { view, threshold } = self.class;
-        let weights =
-            if view.has_edges() { tolerance::weights(&patterns, &counts) } else { vec![] };
+        let weights = if view.has_edges() { weights(&patterns, &counts) } else { vec![] };
         let Some(threshold) = threshold else {
             return Constraint { view, test: Test::Permitted, patterns, weights };
         };
@@ -133,4 +134,29 @@ impl Census {
         let profiles = profiles.collect::<WordList>().distinct();
         Constraint { view, test: Test::Profiles { threshold, profiles }, patterns, weights }
     }
+}
+
+/// For each of some sorted stretches, the logarithm of how much likelier its last mark is after
+/// the others than elsewhere.
+fn weights(patterns: &WordList, counts: &[u64]) -> Vec<f32> {
+    let stretches = patterns.iter().filter_map(<[_]>::split_last).zip(counts);
+    let mut of_last: FxHashMap<Symbol, f64> = FxHashMap::default();
+    let mut of_stem: FxHashMap<&[Symbol], f64> = FxHashMap::default();
+    for ((&last, stem), &count) in stretches.clone() {
+        *of_last.entry(last).or_default() += count as f64;
+        *of_stem.entry(stem).or_default() += count as f64;
+    }
+    let total: f64 = counts.iter().map(|&count| count as f64).sum();
+    let weights = stretches.map(|((last, stem), &count)| {
+        let expected = of_stem[stem] / total * of_last[last];
+        rounded(libm::log((count as f64 + 1.0) / (expected + 1.0)))
+    });
+    weights.collect()
+}
+
+/// The error for data that holds only counter-examples.
+pub(super) fn no_valid_words() -> Error {
+    Error::data(
+        message!("there is no valid word to learn from; " [positive] " names the label of valid rows"),
+    )
 }

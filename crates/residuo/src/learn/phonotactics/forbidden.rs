@@ -1,0 +1,230 @@
+//! The grammar of forbidden patterns that the data has evidence for.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::component::{Component, Fit, Method, language};
+use super::dataset::Dataset;
+use super::induction::{Contexts, Finding, Induction, Set, WordSample};
+use super::tuning::{LONGEST_PATTERN, RARE, RARE_IF_GRANTED, REJECTION_SCALE, SHARES_GRANTED};
+use crate::Result;
+use crate::corpus::{WordList, Words};
+use crate::learn::extension::{Census, Class};
+use crate::machine::grammar::patterns::unmark;
+use crate::machine::grammar::{Constraint, Grammar, View};
+use crate::machine::{Exceptions, Machine};
+use crate::symbol::Symbol;
+
+/// The tables of one sample, with what they show.
+pub(super) struct Evidence {
+    findings: Vec<Finding<'static>>,
+}
+
+/// For each table, whether each cell is forbidden.
+type Bans = Vec<Vec<bool>>;
+
+/// Forbids the gaps of some tables, and rare patterns whose words then become exceptions.
+struct Forbidding {
+    evidence: Arc<Evidence>,
+    /// The share of the words that may be exceptions. Without it, as many as raise the merit.
+    exceptions: Option<f64>,
+}
+
+/// The distinct grammars that forbid anything: the one of most merit, and any that a rate of false
+/// alarms makes room for.
+pub(super) fn components(
+    evidence: &Arc<Evidence>,
+    false_alarms: Option<f64>,
+    sample: &WordSample,
+) -> Vec<Component> {
+    let granted = false_alarms.iter().flat_map(|rate| SHARES_GRANTED.map(|share| share * rate));
+    let mut components = Vec::new();
+    for exceptions in [None].into_iter().chain(granted.map(Some)) {
+        let bans = evidence.bans(exceptions, sample);
+        let grammar = evidence.grammar(&bans, sample);
+        if !grammar.is_free() {
+            components.push(Component {
+                name: name(&grammar),
+                method: Box::new(Forbidding { evidence: Arc::clone(evidence), exceptions }),
+                machine: Machine::Grammar(grammar),
+                cost: evidence.findings.iter().map(|finding| finding.cost).sum(),
+                fit: Fit::of(evidence.allowed(&bans, sample), sample),
+                identification: None,
+            });
+        }
+    }
+    components.dedup_by(|one, other| one.fit.allowed == other.fit.allowed);
+    components
+}
+
+impl Method for Forbidding {
+    /// Fills the same tables from another sample, as far as the last that forbids anything.
+    fn learn(&self, _: &Words, sample: &WordSample, data: &Dataset<'_>) -> Result<Option<Machine>> {
+        let bans = self.evidence.bans(self.exceptions, &data.sample);
+        let needed = bans.iter().rposition(|banned| banned.contains(&true)).map_or(0, |at| at + 1);
+        let mut induction = Induction::new(sample, &data.classes, data.context);
+        for (Finding { contexts, .. }, banned) in self.evidence.findings.iter().zip(&bans[..needed])
+        {
+            if banned.contains(&true) || !matches!(contexts, Contexts::Subsequences { .. }) {
+                induction.adopt(*contexts)?;
+            }
+        }
+        let evidence = Evidence { findings: induction.findings };
+        let bans = evidence.bans(self.exceptions, sample);
+        Ok(Some(Machine::Grammar(evidence.grammar(&bans, sample))))
+    }
+
+    /// The same grammar, less the patterns that the words outside the sample refute.
+    fn finish(&self, machine: &Machine, data: &Dataset<'_>) -> Result<Option<Machine>> {
+        let Dataset { all, sample, context, .. } = data;
+        let places = all.valid.symbols().len() + all.valid.len();
+        if places == sample.events.len() && !data.is_partial() {
+            return Ok(Some(machine.clone()));
+        }
+        let rejected = Exceptions::missed_words(language(machine), all, context)?.accepted;
+        let scale = places as f64 / sample.events.len() as f64;
+        let exception_cost = libm::log(all.valid.len() as f64 + 2.0);
+        let ratio = self.evidence.worthwhile_ratio(sample).min(1.0 / exception_cost);
+        let mut bans = self.evidence.bans(self.exceptions, sample);
+        for (finding, banned) in self.evidence.findings.iter().zip(&mut bans) {
+            let Some(view) = finding.view(sample).filter(|_| banned.contains(&true)) else {
+                continue;
+            };
+            let mut census = Census::new(&Class::strict(view), all.alphabet.len());
+            for word in rejected.iter() {
+                context.check()?;
+                census.add(word, 1, all.alphabet.len())?;
+            }
+            for (cell, is_banned) in banned.iter_mut().enumerate() {
+                if *is_banned && finding.table.observed[cell] == 0.0 {
+                    let tolerated = ratio * scale * finding.table.expected[cell];
+                    let pattern = finding.pattern(cell, sample);
+                    *is_banned = pattern.is_some_and(|it| census.count(&it) as f64 <= tolerated);
+                }
+            }
+        }
+        Ok(Some(Machine::Grammar(self.evidence.grammar(&bans, sample))))
+    }
+}
+
+impl Evidence {
+    /// Looks for the tables that tell most.
+    pub fn gather(data: &Dataset<'_>) -> Result<Self> {
+        let mut induction = Induction::new(&data.sample, &data.classes, data.context);
+        induction.explore(LONGEST_PATTERN, true)?;
+        Ok(Self { findings: induction.findings })
+    }
+
+    /// The constraints that grade words: by their symbols, and by each table.
+    pub fn preferences(&self, sample: &WordSample) -> Vec<Constraint> {
+        let counts: Vec<f64> =
+            sample.symbol_shares.iter().map(|share| share * sample.events.len() as f64).collect();
+        let tables = self.findings.iter().filter_map(|finding| finding.preferences(sample));
+        [Constraint::of_frequencies(&counts)].into_iter().chain(tables).collect()
+    }
+
+    fn allowed(&self, bans: &Bans, sample: &WordSample) -> Vec<Set> {
+        let mut allowed = vec![sample.all(); sample.events.len()];
+        for (finding, banned) in self.findings.iter().zip(bans) {
+            finding.contexts.restrict(sample, banned, &mut allowed);
+        }
+        allowed
+    }
+
+    fn gaps(&self) -> Bans {
+        self.findings.iter().map(|finding| finding.banned.clone()).collect()
+    }
+
+    /// Forbidding a pattern saves about as many nats as it was expected to occur, and rejects as
+    /// many words as it does occur. This is the ratio of the two below which the merit rises.
+    fn worthwhile_ratio(&self, sample: &WordSample) -> f64 {
+        let saving = sample.total_saving(&self.allowed(&self.gaps(), sample));
+        RARE.min(REJECTION_SCALE * sample.weight() / saving)
+    }
+
+    /// The gaps, and then the rarest patterns as far as [`Forbidding::exceptions`] allows.
+    fn bans(&self, exceptions: Option<f64>, sample: &WordSample) -> Bans {
+        let ratio = exceptions.map_or_else(|| self.worthwhile_ratio(sample), |_| RARE_IF_GRANTED);
+        let mut offers = Vec::new();
+        for (table, finding) in self.findings.iter().enumerate() {
+            for rare in finding.rare.iter().filter(|rare| rare.ratio < ratio) {
+                // Single patterns longer than two are many, and what is expected of each is rough.
+                if rare.cells.len() > 1 || finding.contexts.is_of_pairs() {
+                    offers.push((table, rare));
+                }
+            }
+        }
+        offers.sort_by(|(_, one), (_, other)| one.ratio.total_cmp(&other.ratio));
+        let mut bans = self.gaps();
+        let mut room = exceptions.unwrap_or(REJECTION_SCALE) * sample.weight();
+        for (table, rare) in offers {
+            let fresh = rare.cells.iter().filter(|&&cell| !bans[table][cell]);
+            let words: f64 = fresh.map(|&cell| self.findings[table].table.observed[cell]).sum();
+            if words <= room {
+                room -= words;
+                rare.cells.iter().for_each(|&cell| bans[table][cell] = true);
+            }
+        }
+        bans
+    }
+
+    /// One constraint for each table that forbids something that no other does.
+    fn grammar(&self, bans: &Bans, sample: &WordSample) -> Grammar {
+        let mut constraints = Vec::new();
+        for (finding, banned) in self.findings.iter().zip(bans) {
+            let cells = (0..banned.len()).filter(|&cell| banned[cell]);
+            let patterns: WordList =
+                cells.filter_map(|cell| finding.pattern(cell, sample)).collect();
+            let view = finding.view(sample);
+            constraints.extend(view.map(|view| Constraint::forbidding(view, &patterns)));
+        }
+        for at in (0..constraints.len()).rev() {
+            // With its own patterns taken out, the constraint implies nothing.
+            let patterns = std::mem::take(&mut constraints[at].patterns);
+            let view = &constraints[at].view;
+            let needed = patterns
+                .iter()
+                .filter(|pattern| !constraints.iter().any(|other| implies(other, pattern, view)));
+            constraints[at].patterns = needed.collect();
+        }
+        constraints.retain(|constraint| !constraint.patterns.is_empty());
+        Grammar { constraints }
+    }
+}
+
+/// Whether each word that has `pattern` under `view` breaks `other`.
+fn implies(other: &Constraint, pattern: &[Symbol], view: &View) -> bool {
+    let Constraint { view: theirs, patterns, .. } = other;
+    if theirs.piecewise {
+        let is_part = |banned: &[Symbol]| {
+            let mut rest = pattern.iter();
+            banned.iter().all(|mark| rest.any(|other| other == mark))
+        };
+        return theirs.k <= pattern.len() && patterns.iter().any(is_part);
+    }
+    let is_within = match &theirs.tier {
+        Some(tier) => tier.iter().all(|&symbol| view.sees(symbol)),
+        None => view.tier.is_none(),
+    };
+    let mut seen = pattern.to_vec();
+    seen.retain(|&mark| unmark(mark).is_none_or(|symbol| theirs.sees(symbol)));
+    !view.piecewise && is_within && seen.windows(theirs.k).any(|part| patterns.find(part).is_some())
+}
+
+/// A grammar by the classes of its constraints, as the learners are called: `sl 2, tsl 3`.
+fn name(grammar: &Grammar) -> String {
+    let views = grammar.constraints.iter().map(|constraint| &constraint.view);
+    let tiers: BTreeSet<_> = views.clone().filter_map(|view| view.tier.as_ref()).collect();
+    let on_tiers = if tiers.len() > 1 { "mtsl" } else { "tsl" };
+    let class = |view: &View| match view.tier {
+        Some(_) => on_tiers,
+        None if view.piecewise => "sp",
+        None => "sl",
+    };
+    let mut names = Vec::new();
+    for name in ["sl", "sp", on_tiers] {
+        let longest = views.clone().filter(|view| class(view) == name).map(|view| view.k).max();
+        names.extend(longest.map(|k| format!("{name} {k}")));
+    }
+    format!("forbidden patterns ({})", names.join(", "))
+}

@@ -40,23 +40,18 @@ impl Nfa {
     /// The two automata side by side, which accept what either does. This one keeps its numbers.
     pub fn union(&self, other: &Nfa) -> Self {
         let moved = |state: StateId| StateId::new(self.state_count() + state.index());
-        let initial =
-            self.initial().iter().copied().chain(other.initial().iter().copied().map(moved));
-        let accepting = [self, other]
-            .into_iter()
-            .flat_map(|nfa| nfa.states().map(|state| nfa.is_accepting(state)));
-        let more = other
-            .transitions()
-            .map(|(source, symbol, target)| (moved(source), symbol, moved(target)));
-        Self::new(initial.collect(), accepting.collect(), self.transitions().chain(more).collect())
+        let mut initial = self.initial().to_vec();
+        initial.extend(other.initial().iter().copied().map(moved));
+        let mut accepting: Vec<bool> = self.states().map(|it| self.is_accepting(it)).collect();
+        accepting.extend(other.states().map(|state| other.is_accepting(state)));
+        let more = other.transitions().map(|(from, symbol, to)| (moved(from), symbol, moved(to)));
+        Self::new(initial, accepting, self.transitions().chain(more).collect())
     }
 
     /// The words that both accept. It is deterministic if both are, and has no useless state.
     pub fn intersection(&self, other: &Nfa, context: &Context) -> Result<Self> {
-        let starts = self
-            .initial()
-            .iter()
-            .flat_map(|&one| other.initial().iter().map(move |&two| (one, two)));
+        let partners = |&one: &StateId| other.initial().iter().map(move |&two| (one, two));
+        let starts = self.initial().iter().flat_map(partners);
         let product = Self::explore(starts, "intersecting", context, |&(one, two), arcs| {
             // Walking the state with fewer arcs keeps a large alphabet cheap.
             if self.arcs(one).len() <= other.arcs(two).len() {

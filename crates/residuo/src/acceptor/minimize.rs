@@ -82,11 +82,8 @@ impl Partition {
         marked.for_each(|item| self.mark(item));
         while let Some(touched) = self.touched.pop() {
             let Part { start, unmarked, end } = self.parts[touched as usize];
-            let mut halves = [(start, unmarked), (unmarked, end)].map(|(start, end)| Part {
-                start,
-                unmarked: start,
-                end,
-            });
+            let marked = Part { start, unmarked: start, end: unmarked };
+            let mut halves = [marked, Part { start: unmarked, unmarked, end }];
             halves.sort_by_key(|half| half.end - half.start);
             let [smaller, larger] = halves;
             self.parts[touched as usize] = larger;

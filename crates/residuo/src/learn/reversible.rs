@@ -61,11 +61,8 @@ pub(crate) fn learn_reversible(
     let mut merger = Merger::new(k);
     for (done, word) in words.valid.iter().enumerate() {
         if done.is_multiple_of(1 << 14) {
-            budget.context().progress(
-                "merging states",
-                done as u64,
-                Some(words.valid.len() as u64),
-            )?;
+            let total = Some(words.valid.len() as u64);
+            budget.context().progress("merging states", done as u64, total)?;
         }
         let before = merger.states.len();
         merger.add(word);

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use residuo::acceptor::Runner;
-use residuo::machine::ShowOptions;
+use residuo::machine::grammar::Test;
+use residuo::machine::{Machine, ShowOptions};
 use residuo::model::ApplyOptions;
 use residuo::symbol::Symbol;
 use residuo::{Context, Model};
@@ -179,4 +180,16 @@ fn bad_options_are_refused_by_name() {
         let error = try_learn(name, options, "ab\n").unwrap_err().to_string();
         assert!(error.starts_with(blamed), "{error}");
     }
+}
+
+#[test]
+fn a_grammar_can_be_read_through_its_constraints() {
+    let model = learn("tsl", json!({"tier": "a,c"}), "abc\nac\n");
+    let Machine::Grammar(grammar) = model.machine() else { panic!("tsl gives a grammar") };
+    let [a, c] = ["a", "c"].map(|name| model.names().alphabet.get(name));
+    let constraint = &grammar.constraints()[0];
+    assert!(matches!(constraint.test, Test::Permitted));
+    assert_eq!(constraint.view.tier, [a, c].into_iter().collect());
+    assert_eq!(constraint.patterns().collect::<Vec<_>>(), [[None, a], [a, c], [c, None]]);
+    assert_eq!(constraint.weights.len(), 3);
 }

@@ -107,5 +107,5 @@ fn a_window_of_nothing_or_of_too_much_is_refused() {
     }
     let error =
         try_learn("islfla", json!({"k": 1_000_000}), &pair_file([(&long, &long)])).unwrap_err();
-    assert!(error.to_string().contains("smaller -k"), "{error}");
+    assert!(error.to_string().contains("smaller `k`"), "{error}");
 }

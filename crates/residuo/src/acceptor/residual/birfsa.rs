@@ -88,10 +88,8 @@ impl BiRfsa {
         }
         // Symbols that the automaton treats alike may as well stand together.
         let classes = SymbolClasses::of(&self.forward.nfa);
-        let forward = CanonicalRfsa {
-            nfa: classes.compress(&self.forward.nfa),
-            below: self.forward.below.clone(),
-        };
+        let nfa = classes.compress(&self.forward.nfa);
+        let forward = CanonicalRfsa { nfa, below: self.forward.below.clone() };
         let compressed = Self { backward: forward.reverse(), forward };
         let mut search = OrderSearch::new(classes.count());
         while let Some(order) = search.advance(budget)? {

@@ -12,16 +12,11 @@ use crate::symbol::{StateId, Symbol};
 /// The steps that storing and sorting one symbol counts as, which also bounds the memory.
 const SYMBOL_STEPS: usize = 8;
 
-/// The words found so far, with repeats.
-#[derive(Default)]
-struct Collected(WordList);
-
-impl Collected {
-    fn add(&mut self, parts: &[&[Symbol]], budget: &mut Budget<'_>) -> Result<()> {
-        let word = parts.concat();
-        self.0.push(&word);
-        budget.spend(SYMBOL_STEPS * (word.len() + 4))
-    }
+/// Adds to `sample` the word that is made of `parts`.
+fn add(sample: &mut WordList, parts: &[&[Symbol]], budget: &mut Budget<'_>) -> Result<()> {
+    let word = parts.concat();
+    sample.push(&word);
+    budget.spend(SYMBOL_STEPS * (word.len() + 4))
 }
 
 impl BiRfsa {
@@ -30,7 +25,7 @@ impl BiRfsa {
     /// It is characteristic for the ordered learner if the language is ordered for `order`.
     pub fn ordered_sample(&self, order: &Order, budget: &mut Budget<'_>) -> Result<WordList> {
         let couples = self.couples(order, budget)?;
-        Ok(self.states_and_transitions(&couples, budget)?.0.distinct())
+        Ok(self.states_and_transitions(&couples, budget)?.distinct())
     }
 
     /// A characteristic sample for the k-characteristic learner, in dictionary order.
@@ -50,10 +45,10 @@ impl BiRfsa {
         let Some(longest) = longest else { return Ok(WordList::default()) };
         let table = HankelMatrix::of(self.forward.nfa(), budget)?;
         let short = words_up_to(&table, longest.saturating_add(k), budget)?;
-        let (mut sample, mut witnesses) =
-            (self.states_and_transitions(&couples, budget)?, FxHashMap::default());
+        let mut sample = self.states_and_transitions(&couples, budget)?;
+        let mut witnesses = FxHashMap::default();
         for word in short.iter() {
-            sample.add(&[word], budget)?;
+            add(&mut sample, &[word], budget)?;
             if word.len() > longest {
                 continue;
             }
@@ -68,28 +63,26 @@ impl BiRfsa {
                 };
                 if let Some((row, column)) = witness {
                     let suffix: Vec<Symbol> = table.columns.words.backwards(column).collect();
-                    sample.add(&[&table.rows.words.word(row), &word[split..]], budget)?;
-                    sample.add(&[&word[..split], &suffix], budget)?;
+                    add(&mut sample, &[&table.rows.words.word(row), &word[split..]], budget)?;
+                    add(&mut sample, &[&word[..split], &suffix], budget)?;
                 }
             }
         }
-        Ok(sample.0.distinct())
+        Ok(sample.distinct())
     }
 
     fn states_and_transitions(
         &self,
         couples: &[Couple],
         budget: &mut Budget<'_>,
-    ) -> Result<Collected> {
-        let mut sample = Collected::default();
+    ) -> Result<WordList> {
+        let mut sample = WordList::default();
         for couple in couples {
-            sample.add(&[&couple.prefix, &couple.suffix], budget)?;
+            add(&mut sample, &[&couple.prefix, &couple.suffix], budget)?;
         }
         for (source, symbol, target) in self.forward.nfa().transitions() {
-            sample.add(
-                &[&couples[source.index()].prefix, &[symbol], &couples[target.index()].suffix],
-                budget,
-            )?;
+            let (from, to) = (&couples[source.index()], &couples[target.index()]);
+            add(&mut sample, &[&from.prefix, &[symbol], &to.suffix], budget)?;
         }
         Ok(sample)
     }
@@ -104,11 +97,11 @@ fn path<'a>(dfa: &Dfa, mut word: impl Iterator<Item = &'a Symbol>) -> Vec<StateI
 fn words_up_to(table: &HankelMatrix, longest: usize, budget: &mut Budget<'_>) -> Result<WordList> {
     let nfa = table.rows.dfa.as_nfa();
     let to_end = nfa.reverse().depths();
-    let (mut found, mut prefixes) = (Collected::default(), WordTree::default());
+    let (mut found, mut prefixes) = (WordList::default(), WordTree::default());
     let mut pending: Vec<_> = nfa.initial().iter().map(|&state| (WordTree::EMPTY, state)).collect();
     while let Some((prefix, state)) = pending.pop() {
         if nfa.is_accepting(state) {
-            found.add(&[&prefixes.word(prefix)], budget)?;
+            add(&mut found, &[&prefixes.word(prefix)], budget)?;
         }
         let left = longest - prefixes.length(prefix);
         for &(symbol, target) in nfa.arcs(state) {
@@ -118,5 +111,5 @@ fn words_up_to(table: &HankelMatrix, longest: usize, budget: &mut Budget<'_>) ->
         }
         budget.spend(2 * SYMBOL_STEPS * nfa.arcs(state).len())?;
     }
-    Ok(found.0)
+    Ok(found)
 }

@@ -48,22 +48,18 @@ impl HankelMatrix {
         for line in StateId::all(few.cells.len()) {
             // For each other line of this side, the length of the shortest witness that uses it.
             budget.spend(few.cells.len() * (4 + many.cells.len() / 256))?;
-            let witnesses: Vec<Option<usize>> = StateId::all(few.cells.len())
-                .map(|other| {
-                    Some(
-                        few.words.length(other)
-                            + many.words.length(few.first_only_in(line, other)?),
-                    )
-                })
-                .collect();
+            let witness = |other| {
+                Some(few.words.length(other) + many.words.length(few.first_only_in(line, other)?))
+            };
+            let witnesses: Vec<Option<usize>> =
+                StateId::all(few.cells.len()).map(witness).collect();
             for crossing in few.cells[line.index()].ones().map(StateId::new) {
                 let couple = few.words.length(line) + many.words.length(crossing);
-                let (mut shortest, mut steps) = (None, 1);
-                for length in many.cells[crossing.index()]
-                    .ones()
-                    .inspect(|_| steps += 1)
-                    .filter_map(|other| witnesses[other])
-                {
+                let mut shortest = None;
+                let mut steps = 1;
+                for other in many.cells[crossing.index()].ones() {
+                    steps += 1;
+                    let Some(length) = witnesses[other] else { continue };
                     shortest = Some(length.min(shortest.unwrap_or(length)));
                     if length <= couple + k {
                         break;

@@ -100,11 +100,8 @@ struct Kinds {
 impl Kinds {
     fn of(words: &WordList) -> Self {
         let dfa = Dfa::of_words(&words.distinct());
-        Self {
-            least: dfa.first_words(),
-            partners: vec![SmallVec::new(); dfa.as_nfa().state_count()],
-            dfa,
-        }
+        let partners = vec![SmallVec::new(); dfa.as_nfa().state_count()];
+        Self { least: dfa.first_words(), partners, dfa }
     }
 
     /// The kinds of the first prefixes of `word`, for as long as each is the least of its kind.
@@ -137,12 +134,8 @@ impl HankelMatrix {
             let suffixes = columns.least_prefixes(mirror);
             for (at, row) in rows.least_prefixes(word).into_iter().enumerate() {
                 if let Some(&column) = suffixes.get(word.len() - at) {
-                    cells.push(Cell {
-                        length: word.len() as u32,
-                        row,
-                        column,
-                        split: Split { word: number as u32, at: at as u32 },
-                    });
+                    let split = Split { word: number as u32, at: at as u32 };
+                    cells.push(Cell { length: word.len() as u32, row, column, split });
                 }
             }
         }
@@ -206,10 +199,8 @@ impl<'a> Chosen<'a> {
             let Some(cell) = cells.next() else { break };
             if !self.has_equivalent(cell, budget)? && !self.matrix.refutes(cell, k, budget)? {
                 let state = StateId::new(self.cells.len());
-                let (rows, columns) = (
-                    &self.matrix.columns.partners[cell.column.index()],
-                    &self.matrix.rows.partners[cell.row.index()],
-                );
+                let rows = &self.matrix.columns.partners[cell.column.index()];
+                let columns = &self.matrix.rows.partners[cell.row.index()];
                 rows.iter().for_each(|&row| self.entered.push(row, state));
                 columns.iter().for_each(|&column| self.left.push(column, state));
                 self.cells.push(cell);

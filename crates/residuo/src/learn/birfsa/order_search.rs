@@ -50,10 +50,8 @@ pub(super) fn best_order(words: &Words, context: &Context) -> Result<(Order, Rep
     let mut report = Report::default();
     let tried = format!("tried {}, to stand for them all", counted(tried, "order"));
     let Some((best, ties)) = smallest.split_first() else {
-        report.say(
-            "Search",
-            format!("{tried}; none fits the sample, and this one rejects the fewest words"),
-        );
+        let outcome = "none fits the sample, and this one rejects the fewest words";
+        report.say("Search", format!("{tried}; {outcome}"));
         report.fact("ties", json!([]));
         return Ok((Order::of(closest.1.symbols().to_vec()), report));
     };
@@ -111,11 +109,9 @@ pub fn is_confirmed(
     let Some(birfsa) = BiRfsa::of(&SmallerDfa::of(nfa, budget.context())?, budget)? else {
         return Ok(false);
     };
+    let is_given = |word: &[_]| words.valid.find(word).is_some();
     Ok(birfsa.is_ordered(order, budget)?
-        && birfsa
-            .ordered_sample(order, budget)?
-            .iter()
-            .all(|word| words.valid.find(word).is_some()))
+        && birfsa.ordered_sample(order, budget)?.iter().all(is_given))
 }
 
 /// Names each order that does as well, with a word that would settle the matter.
@@ -129,22 +125,14 @@ fn report_ties(
     let (names, mut lines, mut facts) = (words.names(), Vec::new(), Vec::new());
     for tie in ties {
         let word = tie.nfa.word_outside(&best.nfa, context)?.unwrap_or_default();
-        lines.push(format!(
-            "{}, whose language has {}",
-            tie.order.describe(names),
-            names.quote(&word)
-        ));
+        let order = tie.order.describe(names);
+        lines.push(format!("{order}, whose language has {}", names.quote(&word)));
         facts.push(json!({"order": tie.order.names(&words.alphabet), "word": names.input(&word)}));
     }
     if !ties.is_empty() {
         let count = counted(ties.len(), "other language");
-        report.say(
-            "Ties",
-            format!(
-                "the sample supports {count} just as well:\n{}",
-                listed(lines, "\n", TIES_SHOWN)
-            ),
-        );
+        let ties = listed(lines, "\n", TIES_SHOWN);
+        report.say("Ties", format!("the sample supports {count} just as well:\n{ties}"));
     }
     report.fact("ties", Value::Array(facts));
     Ok(())

@@ -63,16 +63,12 @@ struct Claim {
 }
 
 /// The claimed suffixes and their own suffixes, spelled backwards.
+#[derive(Default)]
 struct Suffixes {
     tree: WordTree,
     longer: FxHashMap<(StateId, Symbol), StateId>,
+    /// The state that has each, once a first one has been interned.
     owners: Vec<Option<StateId>>,
-}
-
-impl Default for Suffixes {
-    fn default() -> Self {
-        Self { tree: WordTree::default(), longer: FxHashMap::default(), owners: vec![None] }
-    }
 }
 
 impl Suffixes {
@@ -171,14 +167,11 @@ impl Learner<'_> {
             let (range, from) = (start..next, Some((state, symbol)));
             budget.spend(range.len())?;
             // The child that holds its parent's word keeps it, which spares long words a rescan.
-            level.push(match range.contains(&claim.word) {
-                true => Claim {
-                    range,
-                    word: claim.word,
-                    suffix: self.suffixes.tree.link(claim.suffix).0,
-                    from,
-                },
-                false => self.claim(range, depth + 1, from, budget)?,
+            level.push(if range.contains(&claim.word) {
+                let (suffix, _) = self.suffixes.tree.link(claim.suffix);
+                Claim { range, word: claim.word, suffix, from }
+            } else {
+                self.claim(range, depth + 1, from, budget)?
             });
             start = next;
         }

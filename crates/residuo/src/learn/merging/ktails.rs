@@ -107,12 +107,12 @@ fn classes(tree: &PrefixTree, options: &Ktails, context: &Context) -> Result<Vec
 /// The tree with each class as one state, numbered by its first prefix.
 fn quotient(tree: &PrefixTree, classes: &[u32]) -> Nfa {
     let mut states = vec![None; tree.node_count() + 2];
-    let (mut accepting, mut transitions) = (Vec::new(), FxHashSet::default());
+    let mut accepting = Vec::new();
+    let mut transitions = FxHashSet::default();
     for node in StateId::all(tree.node_count()) {
-        let state = *states[classes[node.index()] as usize].get_or_insert_with(|| {
-            accepting.push(false);
-            StateId::new(accepting.len() - 1)
-        });
+        let fresh = StateId::new(accepting.len());
+        let state = *states[classes[node.index()] as usize].get_or_insert(fresh);
+        accepting.extend((state == fresh).then_some(false));
         accepting[state.index()] |= tree.word(node).is_some();
         if node != PrefixTree::ROOT {
             let source = states[classes[tree.parent(node).index()] as usize];

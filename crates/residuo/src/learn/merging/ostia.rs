@@ -8,7 +8,6 @@
 //! There is at most one trial for each state and transition of the result. A sample that lacks the
 //! short words gives a large result, so the time can be quadratic in the data and more.
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::engine::Merger;
@@ -50,13 +49,11 @@ impl Learn for Ostia {
         let (mut report, direction) = (Report::default(), Direction::from_flag(self.right_to_left));
         let pairs = Pairs::read(training.rows, &mut report, context)?;
         let oriented = outputs::oriented(&pairs, direction);
-        let domain = training
-            .acceptor
-            .map(|(alphabet, dfa)| Domain::new(alphabet, dfa, &pairs, direction, context));
-        let domain = domain.transpose()?;
-
         let (tree, mut outputs) = (PrefixTree::new(&oriented.inputs), Outputs::of(&oriented));
-        let places = domain.as_ref().map(|domain| domain.places(&tree));
+        let mut places = None;
+        if let Some((alphabet, dfa)) = training.acceptor {
+            places = Some(domain_states(alphabet, dfa, &pairs, &tree, direction, context)?);
+        }
         let written = outputs::onward(&tree, &oriented, false);
         let mut merger = Merger::new(&tree, |node| written[node.index()]);
         drop((tree, written));
@@ -68,7 +65,7 @@ impl Learn for Ostia {
         })?;
 
         let transducer = outputs.transducer(&merger, direction, |_| String::new());
-        let mut learned = if domain.is_some() && !self.as_published {
+        let mut learned = if places.is_some() && !self.as_published {
             // Copying an unknown symbol would give an output to a word outside the domain.
             Learned::fitting_pairs(Machine::Transducer(transducer), &pairs, context)?
         } else {
@@ -79,55 +76,36 @@ impl Learn for Ostia {
     }
 }
 
-/// The possible inputs, as the transducer will read them.
-struct Domain {
-    dfa: Dfa,
-    /// The domain's symbol for each of the data's that it has.
-    symbols: FxHashMap<Symbol, Symbol>,
-}
-
-impl Domain {
-    /// Fails if an input of `pairs` is outside the domain.
-    fn new(
-        alphabet: &Alphabet,
-        dfa: &Dfa,
-        pairs: &Pairs,
-        direction: Direction,
-        context: &Context,
-    ) -> Result<Self> {
-        let same = |symbol| Some((symbol, alphabet.get(pairs.alphabet.name(symbol))?));
-        let symbols = pairs.alphabet.symbols().filter_map(same).collect();
-        let domain = Self { dfa: dfa.minimize(context)?, symbols };
-        let outside = (0..pairs.len()).filter(|&pair| !domain.contains(&pairs.inputs[pair]));
-        if let Some(pair) = outside.min_by_key(|&pair| pairs.lines[pair]) {
-            let (input, line) = (pairs.names().quote(&pairs.inputs[pair]), pairs.lines[pair]);
-            let message =
-                format!("it rejects the input {input} on {line}; it must accept them all");
-            return Err(Error::option("domain", message));
-        }
-        Ok(match direction {
-            Direction::LeftToRight => domain,
-            Direction::RightToLeft => {
-                Self { dfa: domain.dfa.as_nfa().reverse().minimal_dfa(context)?, ..domain }
-            }
-        })
+/// For each prefix of `tree`, the state that it reaches in the minimal automaton of the domain, as
+/// the transducer will read that. Fails if an input of `pairs` is outside the domain.
+fn domain_states(
+    alphabet: &Alphabet,
+    domain: &Dfa,
+    pairs: &Pairs,
+    tree: &PrefixTree,
+    direction: Direction,
+    context: &Context,
+) -> Result<Vec<Option<StateId>>> {
+    let own: Vec<Option<Symbol>> = pairs.alphabet.names().map(|name| alphabet.get(name)).collect();
+    let next =
+        |dfa: &Dfa, state: Option<StateId>, symbol: Symbol| dfa.next(state?, own[symbol.index()]?);
+    let outside = (0..pairs.len()).filter(|&pair| {
+        let last = pairs.inputs[pair].iter().fold(domain.start(), |at, &it| next(domain, at, it));
+        !last.is_some_and(|state| domain.as_nfa().is_accepting(state))
+    });
+    if let Some(pair) = outside.min_by_key(|&pair| pairs.lines[pair]) {
+        let input = pairs.names().quote(&pairs.inputs[pair]);
+        let line = pairs.lines[pair];
+        let message = format!("it rejects the input {input} on {line}; it must accept them all");
+        return Err(Error::option("domain", message));
     }
-
-    fn next(&self, state: Option<StateId>, symbol: Symbol) -> Option<StateId> {
-        self.dfa.next(state?, *self.symbols.get(&symbol)?)
+    let mut dfa = domain.minimize(context)?;
+    if direction == Direction::RightToLeft {
+        dfa = dfa.as_nfa().reverse().minimal_dfa(context)?;
     }
-
-    fn contains(&self, input: &[Symbol]) -> bool {
-        let last = input.iter().fold(self.dfa.start(), |state, &symbol| self.next(state, symbol));
-        last.is_some_and(|state| self.dfa.as_nfa().is_accepting(state))
+    let mut states = vec![dfa.start()];
+    for node in StateId::all(tree.node_count()).skip(1) {
+        states.push(next(&dfa, states[tree.parent(node).index()], tree.symbol(node)));
     }
-
-    /// The state of the domain that each prefix reaches.
-    fn places(&self, tree: &PrefixTree) -> Vec<Option<StateId>> {
-        let mut places = vec![self.dfa.start()];
-        for node in StateId::all(tree.node_count()).skip(1) {
-            places.push(self.next(places[tree.parent(node).index()], tree.symbol(node)));
-        }
-        places
-    }
+    Ok(states)
 }

@@ -5,7 +5,6 @@ use crate::acceptor::{Budget, Dfa, Nfa, Order};
 use crate::corpus::Words;
 use crate::error::within_limits;
 use crate::learn::birfsa;
-use crate::symbol::StateId;
 use crate::{Context, Result};
 
 /// How the words single out a language.
@@ -28,10 +27,14 @@ pub(super) fn identify(
     words: &Words,
     context: &Context,
 ) -> Result<Option<Identification>> {
-    if nfa.state_count() >= words.valid.len().min(MAX_IDENTIFIED_STATES) || !has_loop(nfa) {
+    if nfa.state_count() >= words.valid.len().min(MAX_IDENTIFIED_STATES) {
         return Ok(None);
     }
-    if is_complete(dfa, words) {
+    // Only a loop allows a path with as many transitions as there are states.
+    if paths_by_length(nfa).nth(nfa.state_count()).is_none() {
+        return Ok(None);
+    }
+    if is_complete(dfa.as_nfa(), words) {
         return Ok(Some(Identification::Complete));
     }
     let order = Order::natural(words.alphabet.len());
@@ -42,33 +45,24 @@ pub(super) fn identify(
     Ok(is_confirmed.then_some(Identification::Characteristic))
 }
 
-fn has_loop(nfa: &Nfa) -> bool {
-    // Only a loop allows a path with as many transitions as there are states.
-    let mut reached: Vec<StateId> = nfa.states().collect();
-    for _ in nfa.states() {
-        reached = reached.iter().flat_map(|&state| nfa.arcs(state)).map(|arc| arc.1).collect();
-        reached.sort_unstable();
-        reached.dedup();
-    }
-    !reached.is_empty()
+/// Whether a deterministic automaton has no more words than the data, up to its longest.
+fn is_complete(dfa: &Nfa, words: &Words) -> bool {
+    let longest = words.valid.iter().map(<[_]>::len).max().unwrap_or(0);
+    let mut total = 0u64;
+    paths_by_length(dfa).take(longest + 1).all(|paths| {
+        total = dfa.accepting().fold(total, |sum, state| sum.saturating_add(paths[state.index()]));
+        total <= words.valid.len() as u64
+    })
 }
 
-/// Whether the language has no more words than the data, up to the length of its longest.
-fn is_complete(dfa: &Dfa, words: &Words) -> bool {
-    let nfa = dfa.as_nfa();
-    let mut total = 0u64;
-    let mut paths: Vec<u64> =
-        nfa.states().map(|state| (dfa.start() == Some(state)).into()).collect();
-    for _ in 0..=words.valid.iter().map(<[_]>::len).max().unwrap_or(0) {
-        total = nfa.accepting().fold(total, |sum, state| sum.saturating_add(paths[state.index()]));
-        if total > words.valid.len() as u64 {
-            return false;
-        }
+/// For each length that some path from the start has, how many such paths end in each state.
+fn paths_by_length(nfa: &Nfa) -> impl Iterator<Item = Vec<u64>> {
+    let empty = nfa.states().map(|state| nfa.initial().contains(&state).into()).collect();
+    std::iter::successors(Some(empty), |paths: &Vec<u64>| {
         let mut longer = vec![0u64; paths.len()];
         for (source, _, target) in nfa.transitions() {
             longer[target.index()] = longer[target.index()].saturating_add(paths[source.index()]);
         }
-        paths = longer;
-    }
-    true
+        longer.iter().any(|&count| count > 0).then_some(longer)
+    })
 }

@@ -3,13 +3,11 @@
 //! The least words that reach the states form a tree. Each input walks down it, and its output is
 //! folded into the first transition off the tree. The prefixes are combined upward at the end.
 
-use std::collections::VecDeque;
-
 use crate::acceptor::Dfa;
 use crate::learn::structure::{Transition, Unfolding};
 use crate::symbol::{StateId, Symbol, common_prefix};
 use crate::text::Names;
-use crate::transducer::structure::{EDGE, Structure};
+use crate::transducer::structure::{EDGE, Memory, Structure};
 use crate::transducer::{Direction, Explorer, Support, Transducer};
 use crate::{Context, Result};
 
@@ -36,23 +34,17 @@ pub(in crate::learn) struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub(in crate::learn) fn new(structure: &'a Structure) -> Self {
-        let tree = if let Structure::Automaton(dfa) = structure {
-            breadth_first_tree(dfa)
-        } else {
-            Vec::new()
+    pub fn new(structure: &'a Structure) -> Self {
+        let tree = match structure {
+            Structure::Automaton(dfa) => breadth_first_tree(dfa),
+            _ => Vec::new(),
         };
         Self { unfolding: Unfolding::new(structure), tree, slots: vec![Slot::Inner] }
     }
 
     /// Adds a pair, with both sides in the order in which the machine meets them.
     #[inline]
-    pub(in crate::learn) fn add(
-        &mut self,
-        input: &[Symbol],
-        output: &[Symbol],
-        context: &Context,
-    ) -> Result<()> {
+    pub fn add(&mut self, input: &[Symbol], output: &[Symbol], context: &Context) -> Result<()> {
         let mut state = Unfolding::START;
         for &symbol in input.iter().chain([&EDGE]) {
             // An input outside the structure is refused when the fit is checked.
@@ -106,7 +98,7 @@ impl<'a> Evidence<'a> {
     /// The transducer, and how many transitions of its states had no evidence.
     ///
     /// `inputs` are the symbols of the sample's inputs.
-    pub(in crate::learn) fn into_transducer(
+    pub fn into_transducer(
         self,
         inputs: &[Symbol],
         unseen: Unseen,
@@ -125,31 +117,23 @@ impl<'a> Evidence<'a> {
             }
         }
         let mut unsupported = 0;
-        let explorer = Explorer::new(
-            direction,
-            common[Unfolding::START.index()].unwrap_or_default(),
-            structure.start(),
-        );
-        let label = |memory: &_| structure.label(memory, direction, names);
-        let machine = explorer.run(
-            "expanding a structure",
-            context,
-            |memory| label(memory.as_slice()),
-            |memory, machine| {
-                let mut add =
-                    |symbol, output: &[Symbol], support| match structure.next(memory, symbol) {
-                        Some(next) if symbol != EDGE => machine.arc(symbol, output, next, support),
-                        _ => machine.ending(output, support),
-                    };
-                let mut known = self
-                    .unfolding
-                    .state(memory)
-                    .map_or_else(Vec::new, |state| std::mem::take(&mut labelled[state.index()]));
+        let opening = common[Unfolding::START.index()].unwrap_or_default();
+        let explorer = Explorer::new(direction, opening, structure.start());
+        let label = |memory: &Memory| structure.label(memory, direction, names);
+        let machine =
+            explorer.run("expanding a structure", context, label, |memory, machine| {
+                let mut add = |symbol, output: &[_], support| match structure.next(memory, symbol) {
+                    Some(next) if symbol != EDGE => machine.arc(symbol, output, next, support),
+                    _ => machine.ending(output, support),
+                };
+                let state = self.unfolding.state(memory);
+                let mut known =
+                    state.map_or(Vec::new(), |it| std::mem::take(&mut labelled[it.index()]));
                 known.sort_unstable();
                 known.iter().for_each(|&(symbol, output)| add(symbol, output, Support::Attested));
 
-                let (readable, end) =
-                    (structure.readable(memory, inputs), structure.may_end(memory).then_some(EDGE));
+                let readable = structure.readable(memory, inputs);
+                let end = structure.may_end(memory).then_some(EDGE);
                 let ways_out = readable.len() + usize::from(end.is_some());
                 // In an onward machine, a state's only transition writes nothing.
                 let support = if ways_out == 1 { Support::Attested } else { Support::Guessed };
@@ -157,19 +141,14 @@ impl<'a> Evidence<'a> {
                     unsupported += ways_out - known.len();
                 }
                 if support == Support::Attested || unseen == Unseen::WritesNothing {
-                    let is_unseen = |symbol: &Symbol| {
-                        known.binary_search_by_key(symbol, |known| known.0).is_err()
-                    };
-                    readable
-                        .iter()
-                        .copied()
-                        .chain(end)
-                        .filter(is_unseen)
-                        .for_each(|symbol| add(symbol, &[], support));
+                    for symbol in readable.iter().copied().chain(end) {
+                        if known.binary_search_by_key(&symbol, |&(symbol, _)| symbol).is_err() {
+                            add(symbol, &[], support);
+                        }
+                    }
                 }
                 Ok(())
-            },
-        )?;
+            })?;
         Ok((machine, unsupported))
     }
 }
@@ -190,7 +169,7 @@ impl Slot {
 
 fn breadth_first_tree(dfa: &Dfa) -> Vec<Option<(StateId, Symbol)>> {
     let mut tree = vec![None; dfa.as_nfa().state_count()];
-    let mut queue = VecDeque::from_iter(dfa.start());
+    let mut queue = std::collections::VecDeque::from_iter(dfa.start());
     while let Some(state) = queue.pop_front() {
         for &(symbol, target) in dfa.as_nfa().arcs(state) {
             if Some(target) != dfa.start() && tree[target.index()].is_none() {

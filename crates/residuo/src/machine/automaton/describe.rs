@@ -59,11 +59,8 @@ fn transition_table(automaton: &Automaton, names: Names<'_>, options: &ShowOptio
         for (targets, symbols) in groups.iter().take(rows_for_a_state) {
             hidden -= targets.len() * symbols.len();
             let symbols = list_symbols(symbols, names, options);
-            rows.push([
-                std::mem::take(&mut source),
-                symbols,
-                list_states(automaton, targets, options),
-            ]);
+            let targets = list_states(automaton, targets, options);
+            rows.push([std::mem::take(&mut source), symbols, targets]);
         }
         if groups.len() > rows_for_a_state {
             rows.push(["", "…", ""].map(String::from));

@@ -4,16 +4,17 @@ use serde_json::{Value, json};
 
 use super::patterns::unmark;
 use super::wording::{
-    Group, SYMBOLS_SHOWN, edge, grouped, on_tier, separator, spell, spell_slot, subject, wrapped,
+    Group, SYMBOLS_SHOWN, edge, grouped, on_tier, separator, spell, spell_slot, title, wrapped,
 };
 use super::{Attested, Constraint, Grammar, Test, View};
 use crate::acceptor::Budget;
 use crate::corpus::WordList;
+use crate::error::within_limits;
 use crate::machine::ShowOptions;
 use crate::report::{counted, listed};
 use crate::symbol::Symbol;
 use crate::text::Names;
-use crate::{Context, Error, Report, Result};
+use crate::{Context, Report, Result};
 
 /// How many lines of one list fit on a screen.
 const LINES_SHOWN: usize = 12;
@@ -36,10 +37,10 @@ pub(super) fn headline(grammar: &Grammar, names: Names<'_>) -> String {
     let count = |constraint: &&Constraint| constraint.patterns.len();
     let all_forbid = binding.iter().all(|each| matches!(each.test, Test::Forbidden));
     match binding[..] {
-        [] => format!(
-            "a grammar that accepts any word over its {}",
-            counted(names.alphabet.len(), "symbol")
-        ),
+        [] => {
+            let symbols = counted(names.alphabet.len(), "symbol");
+            format!("a grammar that accepts any word over its {symbols}")
+        }
         [Constraint { view, test, patterns, .. }] => {
             let listed = match test {
                 Test::Forbidden => format!("forbids {}", counted(patterns.len(), "pattern")),
@@ -48,7 +49,7 @@ pub(super) fn headline(grammar: &Grammar, names: Names<'_>) -> String {
                 }
                 _ => format!("permits {}", counted(patterns.len(), "pattern")),
             };
-            format!("a grammar that {listed} of {}{}", subject(view), on_tier(view, names))
+            format!("a grammar that {listed} of {}", title(view, names))
         }
         _ if all_forbid => {
             let patterns = counted(binding.iter().map(count).sum::<usize>(), "pattern");
@@ -135,16 +136,12 @@ impl<'a> Listing<'a> {
     /// Lists one constraint, and returns its facts.
     fn constraint(&mut self, constraint: &Constraint, context: &Context) -> Result<Value> {
         let Constraint { view, test, patterns, .. } = constraint;
-        let title = format!("{}{}", subject(view), on_tier(view, self.names));
+        let title = title(view, self.names);
         if let Test::Profiles { threshold, profiles } = test {
             let lines = profiles.iter().map(|each| self.profile(each, *threshold, constraint));
             let lines: Vec<String> = lines.collect();
-
-            self.say(
-                "Permitted",
-                &format!("only these combinations of {title}"),
-                lines.iter().cloned(),
-            );
+            let title = format!("only these combinations of {title}");
+            self.say("Permitted", &title, lines.iter().cloned());
             return Ok(self.facts(view, "combinations", lines.into()));
         }
         if matches!(test, Test::Forbidden) {
@@ -153,38 +150,24 @@ impl<'a> Listing<'a> {
         let budget = &mut Budget::of(LISTING_WORK, "listing patterns", context);
         let forbidden = Attested::new(view, patterns, budget)
             .and_then(|parts| parts.minimal_forbidden(self.names.alphabet.len(), budget));
-        match forbidden {
-            Ok(forbidden) => Ok(self.patterns(
-                "Forbidden",
-                &format!("{title}, at their shortest"),
-                view,
-                &forbidden,
-            )),
-            Err(Error::Undecided(_)) => {
-                Ok(self.patterns("Permitted", &format!("only these {title}"), view, patterns))
-            }
-            Err(error) => Err(error),
-        }
+        Ok(match within_limits(forbidden)? {
+            Some(list) => self.patterns("Forbidden", &(title + ", at their shortest"), view, &list),
+            None => self.patterns("Permitted", &format!("only these {title}"), view, patterns),
+        })
     }
 
     /// Lists the patterns that a tier avoids without forbidding them.
     fn tendencies(&mut self, constraint: &Constraint) -> Option<Value> {
         let (view, avoided) = (&constraint.view, avoided(constraint));
-        let title = format!(
-            "{}{}, under half as common as chance predicts",
-            subject(view),
-            on_tier(view, self.names)
-        );
+        let title = title(view, self.names) + ", under half as common as chance predicts";
         (!avoided.is_empty()).then(|| self.patterns("Avoided", &title, view, &avoided))
     }
 
     fn patterns(&mut self, label: &str, title: &str, view: &View, patterns: &WordList) -> Value {
         let (names, most) = (self.names, self.symbols);
         let line = |group: &Group| {
-            let slots = group
-                .iter()
-                .enumerate()
-                .map(|(place, slot)| spell_slot(slot, place, view, most, names));
+            let slots = group.iter().enumerate();
+            let slots = slots.map(|(place, slot)| spell_slot(slot, place, view, most, names));
             slots.collect::<Vec<_>>().join(separator(view))
         };
         if patterns.len() / GROUPED_PER_LINE > self.lines {

@@ -126,11 +126,8 @@ impl Builder<'_> {
                 next.dedup();
                 if next.first().is_none_or(|rest| !rest.is_empty()) {
                     // A pattern that needs a symbol that can no longer come is harmless.
-                    let barred: Marks = next
-                        .iter()
-                        .take_while(|rest| rest.len() == 1)
-                        .map(|rest| rest[0])
-                        .collect();
+                    let singles = next.iter().take_while(|rest| rest.len() == 1);
+                    let barred: Marks = singles.map(|rest| rest[0]).collect();
                     let is_barred = |mark| barred.binary_search(mark).is_ok();
                     next.retain(|rest| rest.len() == 1 || !rest.iter().any(is_barred));
                     arcs.push((symbol, next));

@@ -46,12 +46,13 @@ pub(super) fn grouped(patterns: &WordList) -> Vec<Group> {
     groups
 }
 
-/// What the patterns of a view are.
-pub(super) fn subject(view: &View) -> String {
+/// What the patterns of a view are: `2 neighbours on the tier {a e i}`.
+pub(super) fn title(view: &View, names: Names<'_>) -> String {
+    let tier = on_tier(view, names);
     match (view.k, view.piecewise) {
-        (1, _) => "symbols".to_owned(),
-        (k, true) => format!("{k} symbols at any distance"),
-        (k, false) => format!("{k} neighbours"),
+        (1, _) => format!("symbols{tier}"),
+        (k, true) => format!("{k} symbols at any distance{tier}"),
+        (k, false) => format!("{k} neighbours{tier}"),
     }
 }
 

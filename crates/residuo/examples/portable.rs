@@ -8,8 +8,10 @@ use std::process::ExitCode;
 use residuo::corpus::Shape;
 use residuo::{Learner, Source, Trainer};
 
-const PAIRS: [&str; 2] =
-    [include_str!("../../../examples/veluna.tsv"), include_str!("../../../examples/nasal-spreading.tsv")];
+const PAIRS: [&str; 2] = [
+    include_str!("../../../examples/veluna.tsv"),
+    include_str!("../../../examples/nasal-spreading.tsv"),
+];
 const WORDS: [&str; 3] = [
     include_str!("../../../examples/harmony.txt"),
     include_str!("../../../examples/dates.txt"),

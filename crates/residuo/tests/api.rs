@@ -19,7 +19,8 @@ fn symbols_with_spaces_and_empty_words_pass_through_whole() {
 fn labelled_words_teach_and_test_an_acceptor() {
     let words = ["", "a", "aa", "aaa", "aaaa"].map(|word| (word, word.len() % 2 == 0));
     let model = Trainer::new(Rpni::default()).learn(Source::labelled(words).unwrap()).unwrap();
-    let scores = model.test(Source::labelled([("aaaaaa", true), ("aaaaa", true)]).unwrap()).unwrap();
+    let scores =
+        model.test(Source::labelled([("aaaaaa", true), ("aaaaa", true)]).unwrap()).unwrap();
     assert_eq!((scores.correct, scores.errors[0].input.as_str()), (1, "aaaaa"));
 }
 
@@ -32,7 +33,10 @@ fn a_monitor_agrees_with_the_verdict_on_every_prefix() {
             let viable = monitor.step(&word[end - 1..end]);
             let prefix = &word[..end];
             assert_eq!(monitor.is_accepting(), model.accepts(prefix).unwrap());
-            assert_eq!(viable, monitor.is_accepting() || model.accepts(format!("{prefix}a")).unwrap());
+            assert_eq!(
+                viable,
+                monitor.is_accepting() || model.accepts(format!("{prefix}a")).unwrap()
+            );
         }
     }
 }

@@ -1,6 +1,11 @@
 //! The worked examples of "Identification of biRFSA languages", and the cases that it leaves open.
 
+use residuo::corpus::{Row, Rows, Shape};
 use residuo::io::import::read_att;
+use residuo::learn::birfsa::{KBirfsa, OrderedBirfsa};
+use residuo::learn::{Learn, Training};
+use residuo::text::Spelling;
+use residuo::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -8,6 +13,22 @@ use crate::machines::{
     Drawing, are_equal, classify, context, convert, couple_name, pattern, sample,
 };
 use crate::support::{learn, try_learn, verdicts, word_file};
+
+struct NoWords(Spelling);
+
+impl Rows for NoWords {
+    fn shape(&self) -> Shape {
+        Shape::Words
+    }
+
+    fn spelling(&self) -> &Spelling {
+        &self.0
+    }
+
+    fn replay(&self, _: &Context, _: &mut dyn FnMut(&Row<'_>) -> Result<()>) -> Result<()> {
+        Ok(())
+    }
+}
 
 #[derive(Deserialize)]
 struct Case {
@@ -41,11 +62,15 @@ impl Case {
         }
     }
 
-    /// The empty sample is a file of counter-examples alone.
+    /// No file holds the empty sample, so it goes straight to the learners.
     fn check_empty(&self) {
-        let learner = if self.learner == "ordered" { "ordered-birfsa" } else { "k-birfsa" };
-        let model = learn(learner, self.parameters.clone(), "word\tlabel\na\tFALSE\nb\tFALSE\n");
-        assert_eq!(Drawing::of(&model).states.len(), self.states.len());
+        let training =
+            Training { rows: &NoWords(Spelling::default()), features: None, acceptor: None };
+        let learned = match self.learner.as_str() {
+            "ordered" => OrderedBirfsa::default().learn(&training, &context()),
+            _ => KBirfsa { k: 0, ..KBirfsa::default() }.learn(&training, &context()),
+        };
+        assert_eq!(learned.unwrap().machine.as_kind().size().unwrap().states, self.states.len());
     }
 
     fn check(&self) {

@@ -49,7 +49,8 @@ impl Learn for Ostia {
         let (mut report, direction) = (Report::default(), Direction::from_flag(self.right_to_left));
         let pairs = Pairs::read(training.rows, &mut report, context)?;
         let oriented = outputs::oriented(&pairs, direction);
-        let (tree, mut outputs) = (PrefixTree::new(&oriented.inputs), Outputs::of(&oriented));
+        let tree = PrefixTree::new(&oriented.inputs);
+        let mut outputs = Outputs::of(&oriented);
         let mut places = None;
         if let Some((alphabet, dfa)) = training.acceptor {
             places = Some(domain_states(alphabet, dfa, &pairs, &tree, direction, context)?);

@@ -5,7 +5,7 @@
 
 use super::automata;
 use super::component::{Component, Fit, Hapaxes, Method};
-use super::dataset::Dataset;
+use super::data::WordData;
 use super::induction::{Set, WordSample};
 use super::tuning::{LONGEST_PATTERN, MAX_PROFILES, THRESHOLDS};
 use crate::Result;
@@ -20,7 +20,7 @@ use crate::symbol::Symbol;
 
 /// The smallest language of the class that has the words.
 impl Method for Class {
-    fn learn(&self, words: &Words, _: &WordSample, _: &Dataset<'_>) -> Result<Option<Machine>> {
+    fn learn(&self, words: &Words, _: &WordSample, _: &WordData<'_>) -> Result<Option<Machine>> {
         let mut census = Census::new(self, words.alphabet.len());
         for (word, &count) in words.valid.iter().zip(&words.counts) {
             if within_limits(census.add(word, count, words.alphabet.len()))?.is_none() {
@@ -32,7 +32,7 @@ impl Method for Class {
 }
 
 /// The strictly local languages of the words, as long as they are of a moderate size.
-pub(super) fn stretches(data: &Dataset<'_>) -> Result<Vec<Component>> {
+pub(super) fn stretches(data: &WordData<'_>) -> Result<Vec<Component>> {
     let mut components = Vec::new();
     for k in 2..=LONGEST_PATTERN {
         let class = Class::strict(View::local(k));
@@ -58,8 +58,8 @@ pub(super) struct Profiles {
 
 /// The lists of profiles that repay their cost. The first counts as far as that brings no more new
 /// combinations.
-pub(super) fn profiles(data: &Dataset<'_>) -> Result<Vec<Profiles>> {
-    let Dataset { words, sample, .. } = data;
+pub(super) fn profiles(data: &WordData<'_>) -> Result<Vec<Profiles>> {
+    let WordData { words, sample, .. } = data;
     let mut found = Vec::new();
     for threshold in THRESHOLDS {
         let Some(profiles) = distinct_profiles(words, threshold, MAX_PROFILES) else { break };
@@ -145,7 +145,7 @@ struct Remainder<'a> {
 }
 
 /// At each place, the letters that would leave the word within some quota.
-fn allowed(quotas: &[Vec<usize>], threshold: usize, data: &Dataset<'_>) -> Result<Vec<Set>> {
+fn allowed(quotas: &[Vec<usize>], threshold: usize, data: &WordData<'_>) -> Result<Vec<Set>> {
     let mut whole = Vec::new();
     for quota in quotas {
         let letters = data.sample.all().filter(|letter| quota[usize::from(letter)] > 0);

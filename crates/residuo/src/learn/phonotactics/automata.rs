@@ -2,7 +2,7 @@
 
 use super::classes::{self, Grouping};
 use super::component::{Component, Fit, Method, language};
-use super::dataset::Dataset;
+use super::data::WordData;
 use super::identification::identify;
 use super::induction::WordSample;
 use super::narrowing::narrow;
@@ -44,7 +44,7 @@ const ON_SYMBOLS: [Algorithm; 3] =
     [Algorithm::OrderedBirfsa, Algorithm::KBirfsa(1), Algorithm::Edsm];
 
 /// The distinct automata that the algorithms give.
-pub(super) fn components(data: &Dataset<'_>) -> Result<Vec<Component>> {
+pub(super) fn components(data: &WordData<'_>) -> Result<Vec<Component>> {
     let mut found = Found { data, languages: Vec::new(), components: Vec::new() };
     for algorithm in ON_ANYTHING.into_iter().chain(ON_SYMBOLS) {
         found.add_over_symbols(algorithm)?;
@@ -76,9 +76,8 @@ impl Algorithm {
         let budget = &mut Budget::of(STEPS, "trying a learner", bounded).plus(allowance);
         let automaton = match self {
             Self::Alergia => {
-                return Ok(
-                    within_limits(learn_alergia(words, context))?.map(Machine::Probabilistic)
-                );
+                let machine = within_limits(learn_alergia(words, context))?;
+                return Ok(machine.map(Machine::Probabilistic));
             }
             Self::Ktails(k) => {
                 learn_ktails(words, &Ktails { k, ..Ktails::default() }, bounded).map(Some)
@@ -93,7 +92,12 @@ impl Algorithm {
     }
 
     /// What it learns when each class is read as one symbol.
-    fn shape(self, grouping: &Grouping, words: &Words, context: &Context) -> Result<Option<Shape>> {
+    fn shape(
+        self,
+        grouping: &Grouping,
+        words: &Words,
+        context: &Context,
+    ) -> Result<Option<ClassDfa>> {
         let mut grouped = Words { invalid: Default::default(), ..words.clone() };
         grouped.valid.rename(&grouping.representatives);
         let grouped = grouped.distinct();
@@ -108,18 +112,18 @@ impl Algorithm {
             dfa.as_nfa().is_accepting(state)
         });
         let cost = cost(dfa.as_nfa(), classes);
-        Ok(within_limits(spelt)?.map(|dfa| Shape { dfa, cost }))
+        Ok(within_limits(spelt)?.map(|dfa| ClassDfa { dfa, cost }))
     }
 }
 
 impl Method for Algorithm {
-    fn learn(&self, words: &Words, _: &WordSample, data: &Dataset<'_>) -> Result<Option<Machine>> {
+    fn learn(&self, words: &Words, _: &WordSample, data: &WordData<'_>) -> Result<Option<Machine>> {
         self.run(words, data.context)
     }
 }
 
 /// An automaton over classes, with a transition for each of their symbols, and its cost in nats.
-struct Shape {
+struct ClassDfa {
     dfa: Dfa,
     cost: f64,
 }
@@ -137,7 +141,7 @@ impl Method for OverClasses {
         &self,
         words: &Words,
         sample: &WordSample,
-        data: &Dataset<'_>,
+        data: &WordData<'_>,
     ) -> Result<Option<Machine>> {
         let Some(shape) = self.algorithm.shape(&self.grouping, words, data.context)? else {
             return Ok(None);
@@ -149,7 +153,7 @@ impl Method for OverClasses {
 
 /// The automata so far.
 struct Found<'a> {
-    data: &'a Dataset<'a>,
+    data: &'a WordData<'a>,
     /// The languages that have been measured, so that none is measured twice.
     languages: Vec<Dfa>,
     components: Vec<Component>,
@@ -157,7 +161,7 @@ struct Found<'a> {
 
 impl Found<'_> {
     fn add_over_symbols(&mut self, algorithm: Algorithm) -> Result<()> {
-        let Dataset { words, context, .. } = self.data;
+        let WordData { words, context, .. } = self.data;
         let Some(machine) = algorithm.run(words, context)? else { return Ok(()) };
         let is_birfsa = algorithm == Algorithm::OrderedBirfsa;
         let component = self.measure(algorithm.name(), Box::new(algorithm), machine, is_birfsa)?;
@@ -167,7 +171,7 @@ impl Found<'_> {
 
     /// Adds one automaton that is narrowed everywhere and one that is not, if they promise a gain.
     fn add_over_classes(&mut self, algorithm: Algorithm, grouping: &Grouping) -> Result<()> {
-        let Dataset { words, sample, context, .. } = self.data;
+        let WordData { words, sample, context, .. } = self.data;
         let shape = algorithm.shape(grouping, words, context)?;
         let Some(shape) = shape.filter(|shape| !self.languages.contains(&shape.dfa)) else {
             return Ok(());
@@ -201,7 +205,7 @@ impl Found<'_> {
         machine: Machine,
         is_birfsa: bool,
     ) -> Result<Option<Component>> {
-        let Dataset { words, context, .. } = self.data;
+        let WordData { words, context, .. } = self.data;
         context.progress("learning automata", self.languages.len() as u64, None)?;
         let Some(dfa) = small_dfa(&machine, words, context)? else { return Ok(None) };
         let nfa = language(&machine).to_nfa(&words.alphabet, context)?;

@@ -1,7 +1,7 @@
 //! A model that could be chosen, and the one criterion that ranks them.
 
 use super::component::{Component, language};
-use super::dataset::Dataset;
+use super::data::WordData;
 use super::identification::Identification;
 use super::induction::Set;
 use super::tuning::{CHARACTERISTIC_PREFERENCE, GROWTH_SCALE, REJECTION_SCALE};
@@ -25,7 +25,7 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    pub fn new(components: Vec<usize>, all: &[Component], data: &Dataset<'_>) -> Result<Self> {
+    pub fn new(components: Vec<usize>, all: &[Component], data: &WordData<'_>) -> Result<Self> {
         let own: Vec<&Component> = components.iter().map(|&at| &all[at]).collect();
         let cost: f64 = own.iter().map(|each| each.cost).sum();
         let identification = own.iter().find_map(|each| each.identification);
@@ -50,7 +50,7 @@ impl Candidate {
 
     /// Its trusted gain, discounted for the new valid words that it will reject and others would
     /// not.
-    pub fn merit(&self, data: &Dataset<'_>) -> f64 {
+    pub fn merit(&self, data: &WordData<'_>) -> f64 {
         if self.identification.is_some() {
             return self.gain;
         }
@@ -60,14 +60,14 @@ impl Candidate {
     }
 
     /// The share of new valid words that it is expected to reject, once that has been measured.
-    pub fn rejection_rate(&self, data: &Dataset<'_>) -> Option<f64> {
+    pub fn rejection_rate(&self, data: &WordData<'_>) -> Option<f64> {
         Some(data.unseen_mass * self.missed? as f64 / data.held_out().max(1) as f64)
     }
 }
 
 /// The nats that up to two components save on the valid words and on the counter-examples.
-fn saving(components: &[&Component], data: &Dataset<'_>) -> Result<f64> {
-    let Dataset { words, sample, context, .. } = data;
+fn saving(components: &[&Component], data: &WordData<'_>) -> Result<f64> {
+    let WordData { words, sample, context, .. } = data;
     let mut saving = match components {
         [one, other] => {
             let both = one.fit.allowed.iter().zip(&other.fit.allowed);

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::dataset::Dataset;
+use super::data::WordData;
 use super::identification::Identification;
 use super::induction::{Latitude, Set, WordSample};
 use super::tuning::LUCKY_HAPAXES;
@@ -21,11 +21,11 @@ pub(super) trait Method: Send {
         &self,
         words: &Words,
         sample: &WordSample,
-        data: &Dataset<'_>,
+        data: &WordData<'_>,
     ) -> Result<Option<Machine>>;
 
     /// The model of all the words, given that of the words on which the choice was made.
-    fn finish(&self, machine: &Machine, data: &Dataset<'_>) -> Result<Option<Machine>> {
+    fn finish(&self, machine: &Machine, data: &WordData<'_>) -> Result<Option<Machine>> {
         if data.is_partial() {
             return self.learn(data.all, &data.sample, data);
         }
@@ -33,7 +33,7 @@ pub(super) trait Method: Send {
     }
 }
 
-/// What one method has learned from [`Dataset::words`].
+/// What one method has learned from [`WordData::words`].
 pub(super) struct Component {
     pub name: String,
     pub method: Box<dyn Method>,
@@ -62,8 +62,8 @@ impl Fit {
     }
 
     /// Follows the sample through `dfa`. Transitions on symbols of one `class` count as one.
-    pub fn of_automaton(dfa: &Dfa, class: impl Fn(Symbol) -> Symbol, data: &Dataset<'_>) -> Self {
-        let Dataset { words, sample, .. } = data;
+    pub fn of_automaton(dfa: &Dfa, class: impl Fn(Symbol) -> Symbol, data: &WordData<'_>) -> Self {
+        let WordData { words, sample, .. } = data;
         let nfa = dfa.as_nfa();
         let letters = sample.letters_by_state(nfa);
         let latitude = |state| Latitude {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::component::{Component, Fit, Method, language};
-use super::dataset::Dataset;
+use super::data::WordData;
 use super::induction::{Contexts, Finding, Induction, Set, WordSample};
 use super::tuning::{LONGEST_PATTERN, RARE, RARE_IF_GRANTED, REJECTION_SCALE, SHARES_GRANTED};
 use crate::Result;
@@ -16,7 +16,7 @@ use crate::machine::{Exceptions, Machine};
 use crate::symbol::Symbol;
 
 /// The tables of one sample, with what they show.
-pub(super) struct Evidence {
+pub(super) struct GapTables {
     findings: Vec<Finding<'static>>,
 }
 
@@ -25,7 +25,7 @@ type Bans = Vec<Vec<bool>>;
 
 /// Forbids the gaps of some tables, and rare patterns whose words then become exceptions.
 struct Forbidding {
-    evidence: Arc<Evidence>,
+    tables: Arc<GapTables>,
     /// The share of the words that may be exceptions. Without it, as many as raise the merit.
     exceptions: Option<f64>,
 }
@@ -33,22 +33,22 @@ struct Forbidding {
 /// The distinct grammars that forbid anything: the one of most merit, and any that a rate of false
 /// alarms makes room for.
 pub(super) fn components(
-    evidence: &Arc<Evidence>,
+    tables: &Arc<GapTables>,
     false_alarms: Option<f64>,
     sample: &WordSample,
 ) -> Vec<Component> {
     let granted = false_alarms.iter().flat_map(|rate| SHARES_GRANTED.map(|share| share * rate));
     let mut components = Vec::new();
     for exceptions in [None].into_iter().chain(granted.map(Some)) {
-        let bans = evidence.bans(exceptions, sample);
-        let grammar = evidence.grammar(&bans, sample);
+        let bans = tables.bans(exceptions, sample);
+        let grammar = tables.grammar(&bans, sample);
         if !grammar.is_free() {
             components.push(Component {
                 name: name(&grammar),
-                method: Box::new(Forbidding { evidence: Arc::clone(evidence), exceptions }),
+                method: Box::new(Forbidding { tables: Arc::clone(tables), exceptions }),
                 machine: Machine::Grammar(grammar),
-                cost: evidence.findings.iter().map(|finding| finding.cost).sum(),
-                fit: Fit::of(evidence.allowed(&bans, sample), sample),
+                cost: tables.findings.iter().map(|finding| finding.cost).sum(),
+                fit: Fit::of(tables.allowed(&bans, sample), sample),
                 identification: None,
             });
         }
@@ -59,24 +59,28 @@ pub(super) fn components(
 
 impl Method for Forbidding {
     /// Fills the same tables from another sample, as far as the last that forbids anything.
-    fn learn(&self, _: &Words, sample: &WordSample, data: &Dataset<'_>) -> Result<Option<Machine>> {
-        let bans = self.evidence.bans(self.exceptions, &data.sample);
+    fn learn(
+        &self,
+        _: &Words,
+        sample: &WordSample,
+        data: &WordData<'_>,
+    ) -> Result<Option<Machine>> {
+        let bans = self.tables.bans(self.exceptions, &data.sample);
         let needed = bans.iter().rposition(|banned| banned.contains(&true)).map_or(0, |at| at + 1);
         let mut induction = Induction::new(sample, &data.classes, data.context);
-        for (Finding { contexts, .. }, banned) in self.evidence.findings.iter().zip(&bans[..needed])
-        {
+        for (Finding { contexts, .. }, banned) in self.tables.findings.iter().zip(&bans[..needed]) {
             if banned.contains(&true) || !matches!(contexts, Contexts::Subsequences { .. }) {
                 induction.adopt(*contexts)?;
             }
         }
-        let evidence = Evidence { findings: induction.findings };
-        let bans = evidence.bans(self.exceptions, sample);
-        Ok(Some(Machine::Grammar(evidence.grammar(&bans, sample))))
+        let tables = GapTables { findings: induction.findings };
+        let bans = tables.bans(self.exceptions, sample);
+        Ok(Some(Machine::Grammar(tables.grammar(&bans, sample))))
     }
 
     /// The same grammar, less the patterns that the words outside the sample refute.
-    fn finish(&self, machine: &Machine, data: &Dataset<'_>) -> Result<Option<Machine>> {
-        let Dataset { all, sample, context, .. } = data;
+    fn finish(&self, machine: &Machine, data: &WordData<'_>) -> Result<Option<Machine>> {
+        let WordData { all, sample, context, .. } = data;
         let places = all.valid.symbols().len() + all.valid.len();
         if places == sample.events.len() && !data.is_partial() {
             return Ok(Some(machine.clone()));
@@ -84,9 +88,9 @@ impl Method for Forbidding {
         let rejected = Exceptions::missed_words(language(machine), all, context)?.accepted;
         let scale = places as f64 / sample.events.len() as f64;
         let exception_cost = libm::log(all.valid.len() as f64 + 2.0);
-        let ratio = self.evidence.worthwhile_ratio(sample).min(1.0 / exception_cost);
-        let mut bans = self.evidence.bans(self.exceptions, sample);
-        for (finding, banned) in self.evidence.findings.iter().zip(&mut bans) {
+        let ratio = self.tables.worthwhile_ratio(sample).min(1.0 / exception_cost);
+        let mut bans = self.tables.bans(self.exceptions, sample);
+        for (finding, banned) in self.tables.findings.iter().zip(&mut bans) {
             let Some(view) = finding.view(sample).filter(|_| banned.contains(&true)) else {
                 continue;
             };
@@ -103,13 +107,13 @@ impl Method for Forbidding {
                 }
             }
         }
-        Ok(Some(Machine::Grammar(self.evidence.grammar(&bans, sample))))
+        Ok(Some(Machine::Grammar(self.tables.grammar(&bans, sample))))
     }
 }
 
-impl Evidence {
+impl GapTables {
     /// Looks for the tables that tell most.
-    pub fn gather(data: &Dataset<'_>) -> Result<Self> {
+    pub fn gather(data: &WordData<'_>) -> Result<Self> {
         let mut induction = Induction::new(&data.sample, &data.classes, data.context);
         induction.explore(LONGEST_PATTERN, true)?;
         Ok(Self { findings: induction.findings })

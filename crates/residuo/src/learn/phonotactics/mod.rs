@@ -15,7 +15,7 @@ mod classes;
 mod identification;
 pub(super) mod induction;
 
-mod dataset;
+mod data;
 
 mod component;
 mod narrowing;
@@ -30,8 +30,8 @@ mod selection;
 
 mod summary;
 
-use dataset::Dataset;
-use selection::Selection;
+use data::WordData;
+use selection::ModelSelection;
 use serde::{Deserialize, Serialize};
 
 use super::extension::no_valid_words;
@@ -68,12 +68,12 @@ impl Learn for Phonotactics {
             return Err(Error::option("false_alarms", message));
         }
         let words = Words::read(training.rows, context)?;
-        let (words, conflicts) = dataset::prepare(words, training.features);
+        let (words, conflicts) = data::prepare(words, training.features);
         if words.valid.is_empty() {
             return Err(no_valid_words());
         }
-        let data = Dataset::new(&words, training.features, context);
-        let mut selection = Selection::new(&data, self.false_alarms)?;
+        let data = WordData::new(&words, training.features, context);
+        let mut selection = ModelSelection::new(&data, self.false_alarms)?;
         let (winner, machine) = selection.decide()?;
 
         let language = component::language(&machine);

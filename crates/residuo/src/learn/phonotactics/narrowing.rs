@@ -8,7 +8,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::dataset::Dataset;
+use super::data::WordData;
 use super::induction::{Contexts, Finding, NullModel, SHARED, Set, WordSample};
 use super::tuning::NARROWING_SURCHARGE;
 use crate::acceptor::Dfa;
@@ -34,7 +34,7 @@ pub(super) fn narrow(
     everywhere: bool,
     words: &Words,
     sample: &WordSample,
-    data: &Dataset<'_>,
+    data: &WordData<'_>,
 ) -> Result<(Dfa, f64)> {
     let open = sample.letters_by_state(shape.as_nfa());
     let mut narrowing = Narrowing { shape, sample, rows: FxHashMap::default() };

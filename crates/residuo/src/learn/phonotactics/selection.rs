@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::candidate::Candidate;
 use super::component::{Component, Method, language};
-use super::dataset::Dataset;
-use super::forbidden::{self, Evidence};
+use super::data::WordData;
+use super::forbidden::{self, GapTables};
 use super::identification::Identification;
 use super::{attested, automata};
 use crate::Result;
@@ -16,23 +16,23 @@ use crate::machine::grammar::Grammar;
 use crate::machine::intersection::Intersection;
 
 /// The choice among all the candidates.
-pub(super) struct Selection<'a> {
-    pub data: &'a Dataset<'a>,
+pub(super) struct ModelSelection<'a> {
+    pub data: &'a WordData<'a>,
     pub false_alarms: Option<f64>,
     /// By falling gain.
     pub candidates: Vec<Candidate>,
     components: Vec<Component>,
     /// For each component that has been cross-validated, the held-out words that it rejects.
     missed: Vec<Option<BTreeSet<usize>>>,
-    evidence: Arc<Evidence>,
+    tables: Arc<GapTables>,
 }
 
-impl<'a> Selection<'a> {
-    pub fn new(data: &'a Dataset<'a>, false_alarms: Option<f64>) -> Result<Self> {
-        let (evidence, automata) =
-            crate::parallel::join(|| Evidence::gather(data), || automata::components(data));
-        let evidence = Arc::new(evidence?);
-        let mut components = forbidden::components(&evidence, false_alarms, &data.sample);
+impl<'a> ModelSelection<'a> {
+    pub fn new(data: &'a WordData<'a>, false_alarms: Option<f64>) -> Result<Self> {
+        let (tables, automata) =
+            crate::parallel::join(|| GapTables::gather(data), || automata::components(data));
+        let tables = Arc::new(tables?);
+        let mut components = forbidden::components(&tables, false_alarms, &data.sample);
         let grammars = components.len();
         components.extend(automata?);
         // Plain lists have no evidence behind their gaps, but a rate or counter-examples can vouch
@@ -63,7 +63,7 @@ impl<'a> Selection<'a> {
         }
         candidates.sort_by(|one, other| other.gain.total_cmp(&one.gain));
         let missed = vec![None; components.len()];
-        Ok(Self { data, false_alarms, candidates, components, missed, evidence })
+        Ok(Self { data, false_alarms, candidates, components, missed, tables })
     }
 
     /// The position of the best candidate, and its machine for all the words.
@@ -153,7 +153,7 @@ impl<'a> Selection<'a> {
             Some(Machine::Automaton(automaton)) => Some(automaton),
             _ => None,
         };
-        let mut preferences = self.evidence.preferences(&self.data.sample);
+        let mut preferences = self.tables.preferences(&self.data.sample);
         // Beside an automaton, tiers would only tell part of its story again.
         preferences.retain(|each| automaton.is_none() || each.view.tier.is_none());
         constraints.extend(preferences);
@@ -180,7 +180,7 @@ fn combinations(components: &[Component], grammars: usize) -> Vec<Vec<usize>> {
 }
 
 /// The held-out words that are rejected by what `method` learns from the others.
-fn missed_by(method: &dyn Method, data: &Dataset<'_>) -> Result<BTreeSet<usize>> {
+fn missed_by(method: &dyn Method, data: &WordData<'_>) -> Result<BTreeSet<usize>> {
     let mut missed = BTreeSet::new();
     for fold in &data.folds {
         let mut rejected = fold.held_out.clone();

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::candidate::Candidate;
 use super::identification::Identification;
-use super::selection::Selection;
+use super::selection::ModelSelection;
 use crate::machine::Machine;
 use crate::report::{counted, percent, table, thousands};
 use crate::{Report, Result};
@@ -18,12 +18,12 @@ const LEGEND: &str =
 model rejects, and for patterns that it met only once.";
 
 pub(super) fn summarise(
-    selection: &Selection<'_>,
+    selection: &ModelSelection<'_>,
     winner: usize,
     machine: &Machine,
     conflicts: usize,
 ) -> Result<Report> {
-    let Selection { data, false_alarms, candidates, .. } = selection;
+    let ModelSelection { data, false_alarms, candidates, .. } = selection;
     let chosen = &candidates[winner];
     let rate = chosen.rejection_rate(data).unwrap_or(0.0);
     let mut report = Report::default();
@@ -74,8 +74,8 @@ fn outlook(rate: f64, missed: usize, held_out: usize) -> String {
 }
 
 /// Lists the winner, the best of the other single models, and the model with no constraint.
-fn rank(selection: &Selection<'_>, winner: usize, report: &mut Report) {
-    let Selection { data, false_alarms, candidates, .. } = selection;
+fn rank(selection: &ModelSelection<'_>, winner: usize, report: &mut Report) {
+    let ModelSelection { data, false_alarms, candidates, .. } = selection;
     let others = |size: usize| {
         (0..candidates.len())
             .filter(move |&at| at != winner && candidates[at].components.len() == size)

@@ -122,7 +122,7 @@ pub const RARE_IF_GRANTED: f64 = 0.6;
 /// How much rarer than expected a pattern is, typically, if only exceptions have it.
 pub const EXCEPTIONAL: f64 = 0.05;
 /// Where counts scatter wildly, as in a lexicon whose words share roots and affixes, gaps come in
-/// clusters too. Evidence must then exceed its cost by up to this many times as much again.
+/// clusters too. GapTables must then exceed its cost by up to this many times as much again.
 pub const CAUTION: f64 = 3.0;
 /// A block may have holes for patterns that occur no more often than this, so that a few loans do
 /// not break it up.

@@ -13,7 +13,7 @@ use crate::stats::{Folds, Groups};
 use crate::symbol::{Alphabet, Symbol};
 
 /// What every candidate is measured on.
-pub(super) struct Dataset<'a> {
+pub(super) struct WordData<'a> {
     pub all: &'a Words,
     /// The words on which the choice is made: all of them, or a bounded part.
     pub words: Cow<'a, Words>,
@@ -32,7 +32,7 @@ pub(super) struct Dataset<'a> {
     pub capped_unseen_mass: f64,
 }
 
-/// Some words to learn from, and the positions in [`Dataset::words`] of the others.
+/// Some words to learn from, and the positions in [`WordData::words`] of the others.
 pub(super) struct Fold {
     pub words: Words,
     pub sample: WordSample,
@@ -82,7 +82,7 @@ fn undo_copying(counts: &mut [u64]) {
     }
 }
 
-impl<'a> Dataset<'a> {
+impl<'a> WordData<'a> {
     pub fn new(all: &'a Words, features: Option<&FeatureTable>, context: &'a Context) -> Self {
         let (words, sample) = bounded(all);
         let singles = sample.words.iter().filter(|word| word.is_single());

@@ -1,4 +1,4 @@
-"""Exact match on the development sets of MRL 2022 and SIGMORPHON 2023."""
+"""Exact match on the development sets of MRL 2022 and of SIGMORPHON 2022 and 2023."""
 
 from pathlib import Path
 from statistics import mean
@@ -53,4 +53,47 @@ def word_inflection(bench: Bench) -> None:
     report(bench, "morph: word inflection", trained_on_own_files(bench, "sigmorphon2023"), 82)
 
 
-BENCHMARKS = [clause_inflection, clause_reinflection_alone, clause_analysis, word_inflection]
+def estimate_error(bench: Bench, training: Path, test: Path, known_bundles: bool) -> float | None:
+    """The summary's estimate less the accuracy on new lemmas, if they have enough rows."""
+    seen = [line.split("\t") for line in training.read_text(encoding="utf-8").splitlines()]
+    lemmas, bundles = {row[0] for row in seen}, {row[2] for row in seen}
+    rows = [line.split("\t") for line in test.read_text(encoding="utf-8").splitlines()]
+    rows = [row for row in rows if row[0] not in lemmas and (row[2] in bundles or not known_bundles)]
+    if len(rows) < 100:
+        return None
+    model = bench.scratch / "morph.json"
+    estimate = 100 * float(bench.facts("learn", "morph", training, "-o", model)["held_out_accuracy"])
+    return estimate - accuracy(bench, model, bench.write("new.tsv", list(map("\t".join, rows))))
+
+
+def new_lemma_estimates(bench: Bench) -> None:
+    """The method was chosen on the languages before `heb`, so the others are reported apart."""
+    for folder, pattern, known_bundles in [
+        ("mrl2022/inf", "*.trn", False),
+        ("sigmorphon2023", "*.trn", False),
+        # These development sets were drawn to hold bundles of features that training lacks.
+        ("sigmorphon2022", "*.train", False),
+        ("sigmorphon2022", "*.train", True),
+    ]:
+        halves: dict[str, dict[str, float]] = {"chosen on": {}, "kept apart": {}}
+        for training in sorted(bench.data(folder).glob(pattern)):
+            language = training.stem.removesuffix("_large").removesuffix("_small")
+            test = training.with_name(f"{language}.dev")
+            error = estimate_error(bench, training, test, known_bundles)
+            if error is not None:
+                halves["chosen on" if language < "heb" else "kept apart"][training.stem] = error
+        for half, errors in halves.items():
+            average = mean(map(abs, errors.values()))
+            each = ", ".join(f"{name} {error:+.1f}" for name, error in errors.items())
+            rows = ", known bundles" if known_bundles else ""
+            what = f"morph: error of the estimate for new lemmas, {folder}{rows}, {half}"
+            bench.report(what, f"{average:.1f} points ({each})", "at most 3", average <= 3)
+
+
+BENCHMARKS = [
+    clause_inflection,
+    clause_reinflection_alone,
+    clause_analysis,
+    word_inflection,
+    new_lemma_estimates,
+]

@@ -9,9 +9,11 @@
 //! assert_eq!(distance(b"bad", b"bat"), 1);
 //! ```
 
+mod affine;
 mod myers;
 mod ukkonen;
 
+pub(crate) use affine::Affine;
 pub use myers::Myers;
 
 /// What happens to one item.
@@ -49,7 +51,7 @@ pub struct Run<'a, T> {
     pub output: &'a [T],
 }
 
-/// A shortest list of edits that turns an input into an output, with each as late as possible.
+/// A list of edits that turns an input into an output.
 #[derive(Clone, Debug)]
 pub struct Alignment<'a, T> {
     input: &'a [T],
@@ -58,8 +60,8 @@ pub struct Alignment<'a, T> {
 }
 
 impl<'a, T: PartialEq> Alignment<'a, T> {
-    /// Aligns two sequences. If they are over 4,096 edits apart, the rest is aligned position by
-    /// position.
+    /// Aligns two sequences by the fewest edits, each as late as possible. If they are over 4,096
+    /// edits apart, the rest is aligned position by position.
     pub fn new(input: &'a [T], output: &'a [T]) -> Self {
         Self { input, output, edits: ukkonen::edits(input, output) }
     }

@@ -1,7 +1,7 @@
 //! Learning curves: accuracy on held-out data against the amount of training data.
 //!
-//! The distinct inputs are shuffled by a seed, and a share of them is held out with all their
-//! rows. Each size trains on the start of the remaining rows, so larger samples hold the smaller.
+//! A seed picks a share of the distinct inputs, or of the lemmas, to hold out with all their rows.
+//! Each size trains on the start of the remaining rows, so larger samples hold the smaller.
 
 mod results;
 mod rows;
@@ -9,10 +9,11 @@ mod rows;
 pub use results::{Curve, CurvePoint};
 use serde::{Deserialize, Serialize};
 
-use self::rows::Store;
+use self::rows::{Selection, Store};
 use crate::io::table::{Dataset, Expected, ReadOptions, Source};
 use crate::job::Prepared;
 use crate::model::{EvalOptions, Origin};
+use crate::stats::Split;
 use crate::text::Spelling;
 use crate::{Context, Error, Learner, Result};
 
@@ -74,8 +75,11 @@ pub fn curve(
     let mut random = fastrand::Rng::with_seed(options.seed.unwrap_or(0));
     let (mut points, mut sizes) = (Vec::new(), None);
     for split in 1..=repeats {
-        let (training, held) = all.split(held_out, &mut random)?;
-        let testing = test.as_ref().map_or_else(|| all.select(&held), Store::everything);
+        let Split { training, mut tested } = all.split(held_out, &mut random)?;
+        if let Some(test) = &test {
+            tested = (0..test.rows.len()).collect();
+        }
+        let testing = Selection { store: test.as_ref().unwrap_or(&all), positions: &tested };
         let sizes: &Vec<usize> = match &sizes {
             Some(sizes) => sizes,
             None => sizes.insert(sample_sizes(&options.sizes, training.len())?),
@@ -84,7 +88,8 @@ pub fn curve(
             let name = Origin::learned_by(learner).to_string();
             for &size in sizes {
                 context.progress(&format!("{name} on {size} rows"), 0, None)?;
-                let sample = all.select(&training[..size.min(training.len())]);
+                let sample =
+                    Selection { store: &all, positions: &training[..size.min(training.len())] };
                 let measured = job.learn(&sample, context).and_then(|(model, _)| {
                     let mut facts = model.overview();
                     facts.append(model.evaluate(&testing, data.scoring, context)?);

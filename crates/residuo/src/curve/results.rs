@@ -66,14 +66,10 @@ pub struct Curve {
 
 impl Curve {
     pub(super) fn new(points: Vec<CurvePoint>, only_valid_words: bool) -> Result<Self> {
-        match points
-            .iter()
-            .map(|point| point.failure.as_ref())
-            .collect::<Option<Vec<_>>>()
-            .as_deref()
-        {
-            Some([.., last]) => Err(Error::unfit(format!("learning failed at every size: {last}"))),
-            _ => Ok(Self { points, only_valid_words }),
+        let all_failed = points.iter().all(|point| point.failure.is_some());
+        match points.last().and_then(|point| point.failure.as_ref()).filter(|_| all_failed) {
+            Some(last) => Err(Error::unfit(format!("learning failed at every size: {last}"))),
+            None => Ok(Self { points, only_valid_words }),
         }
     }
 
@@ -108,12 +104,8 @@ impl Curve {
     pub fn svg(&self) -> String {
         let mut learners: IndexMap<&str, BTreeMap<usize, Vec<Option<f64>>>> = IndexMap::new();
         for point in &self.points {
-            learners
-                .entry(&point.learner)
-                .or_default()
-                .entry(point.rows)
-                .or_default()
-                .push(point.accuracy);
+            let sizes = learners.entry(&point.learner).or_default();
+            sizes.entry(point.rows).or_default().push(point.accuracy);
         }
         let mean = |(size, splits): (usize, Vec<Option<f64>>)| {
             (size, splits.iter().copied().sum::<Option<f64>>().map(|sum| sum / splits.len() as f64))

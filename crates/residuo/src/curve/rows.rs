@@ -1,8 +1,9 @@
 //! Rows kept in memory, so that samples of them can be replayed.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use crate::corpus::{Layout, Line, Row, Rows, Shape};
+use crate::stats::{Groups, Split};
 use crate::text::{Spelling, normalize};
 use crate::{Context, Error, Result};
 
@@ -10,11 +11,12 @@ pub(super) struct Store {
     pub shape: Shape,
     pub spelling: Spelling,
     /// Sorted, so that the order of the file changes nothing.
-    rows: Vec<Stored>,
+    pub rows: Vec<Stored>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Stored {
+pub(super) struct Stored {
+    /// Normalised, as two spellings of one input must fall on the same side of a split.
     input: Box<str>,
     output: Box<str>,
     cells: Vec<String>,
@@ -27,22 +29,13 @@ struct Stored {
 impl Store {
     pub fn read(source: &dyn Rows, context: &Context) -> Result<Self> {
         let mut rows = Vec::new();
-        source.replay(context, &mut |&Row {
-                                          input,
-                                          output,
-                                          cells,
-                                          layout,
-                                          valid,
-                                          count,
-                                          line,
-                                          ..
-                                      }| {
-            // Two spellings of one input must fall on the same side of a split.
-            let input = if cells.is_empty() { normalize(input) } else { cells[0].into() };
-            let cells = cells.iter().map(|&cell| cell.to_owned()).collect();
+        source.replay(context, &mut |row| {
+            let &Row { layout, valid, count, line, .. } = row;
+            let input = normalize(row.input).into();
+            let cells = row.cells.iter().map(|&cell| cell.to_owned()).collect();
             rows.push(Stored {
-                input: input.into(),
-                output: output.into(),
+                input,
+                output: row.output.into(),
                 cells,
                 layout,
                 valid,
@@ -60,38 +53,50 @@ impl Store {
         self.shape != Shape::Words || self.rows.iter().any(|row| !row.valid)
     }
 
-    /// The positions of the training rows in a random order, and those of the held-out rows.
-    pub fn split(
-        &self,
-        share: f64,
-        random: &mut fastrand::Rng,
-    ) -> Result<(Vec<usize>, Vec<usize>)> {
-        let positions: Vec<usize> = (0..self.rows.len()).collect();
-        let same_input =
-            |&one: &usize, &other: &usize| self.rows[one].input == self.rows[other].input;
-        let mut inputs: Vec<&[usize]> = positions.chunk_by(same_input).collect();
-        if inputs.len() < 2 {
-            return Err(Error::data("a learning curve needs at least two different inputs"));
+    /// Holds out a share of the inputs, or of the lemmas, with all their rows.
+    pub fn split(&self, share: f64, random: &mut fastrand::Rng) -> Result<Split> {
+        let groups = if self.shape == Shape::Morphology {
+            let lemmas = self.lemmas();
+            Groups::by_key(self.rows.len(), |row| lemmas[row])
+        } else {
+            Groups::by_key(self.rows.len(), |row| &self.rows[row].input)
+        };
+        let too_few =
+            || Error::data("a learning curve needs at least two different inputs or lemmas");
+        groups.hold_out(share, random).ok_or_else(too_few)
+    }
+
+    /// For each row, the first that has the same lemma or is linked to it by pairs of forms.
+    fn lemmas(&self) -> Vec<usize> {
+        let has_pairs = self.rows.iter().any(|row| row.layout == Some(Layout::Reinflection));
+        let mut first_uses = BTreeMap::<String, usize>::new();
+        let mut earlier = Vec::from_iter(0..self.rows.len());
+        for (position, row) in self.rows.iter().enumerate() {
+            let cells = Vec::from_iter(row.cells.iter().map(String::as_str));
+            let Some(entry) = row.layout.and_then(|layout| layout.entry(&cells)) else { continue };
+            for text in [entry.source].into_iter().chain(has_pairs.then_some(entry.form)) {
+                let first_use = *first_uses.entry(normalize(text).into()).or_insert(position);
+                let [one, other] = [first_use, position].map(|row| root(&mut earlier, row));
+                earlier[one.max(other)] = one.min(other);
+            }
         }
-        random.shuffle(&mut inputs);
-        let held = ((inputs.len() as f64 * share).ceil() as usize).min(inputs.len() - 1);
-        let mut training = inputs[held..].concat();
-        random.shuffle(&mut training);
-        Ok((training, inputs[..held].concat()))
-    }
-
-    pub fn select<'a>(&'a self, positions: &'a [usize]) -> Selection<'a> {
-        Selection { store: self, positions: positions.into() }
-    }
-
-    pub fn everything(&self) -> Selection<'_> {
-        Selection { store: self, positions: (0..self.rows.len()).collect() }
+        (0..self.rows.len()).map(|row| root(&mut earlier, row)).collect()
     }
 }
 
+/// The end of a chain of links to `earlier` rows, which is shortened on the way.
+fn root(earlier: &mut [usize], mut row: usize) -> usize {
+    while earlier[row] != row {
+        earlier[row] = earlier[earlier[row]];
+        row = earlier[row];
+    }
+    row
+}
+
+/// Some of the rows of a store.
 pub(super) struct Selection<'a> {
-    store: &'a Store,
-    positions: Cow<'a, [usize]>,
+    pub store: &'a Store,
+    pub positions: &'a [usize],
 }
 
 impl Rows for Selection<'_> {

@@ -1,21 +1,33 @@
 //! Possible answers. Until they are merged, their probabilities are only weights.
 
+use super::data::Bundle;
+use super::forest::Beam;
 use super::generate::{Generator, Inflection, Meaning};
 use crate::answer::Alternative;
 
-/// The answer that an inflection gives.
-pub fn of(
-    inflection: &Inflection,
+/// What the machines are asked.
+pub struct Request<'a> {
+    /// The lemma, or the form to start from, which has the `known` features.
+    pub source: &'a str,
+    pub known: &'a Bundle,
+    pub wanted: &'a Bundle,
+    pub beam: Beam,
+    pub explain: bool,
+}
+
+pub fn all(
+    inflections: &[Inflection],
     generator: &Generator,
     meaning: &Meaning<'_>,
     explain: bool,
-) -> Alternative {
-    Alternative {
+) -> Vec<Alternative> {
+    let answer = |inflection: &Inflection| Alternative {
         text: generator.script.write(&inflection.letters),
         features: None,
         probability: inflection.probability,
         reason: if explain { generator.explain(inflection, meaning) } else { String::new() },
-    }
+    };
+    inflections.iter().map(answer).collect()
 }
 
 /// The distinct answers, best first, with probabilities that add up to 1 and their likeliest reasons.

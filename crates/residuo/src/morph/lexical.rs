@@ -1,91 +1,74 @@
 //! The machines that are learned from rows with lemmas. They do all three tasks.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::analyse::{Analyser, Reading};
-use super::data::{Bundle, Record, Script};
-use super::forest::{Beam, Forest, Growth};
+use super::candidate::{self, Request};
+use super::data::{Record, Script};
+use super::forest::Trainer;
 use super::generate::{Example, Generator, Known, Punctuation};
-use super::{candidate, tally};
-use crate::Result;
+use super::tuning::LEMMA_SHARPNESS;
+use super::{count, estimate};
 use crate::answer::Alternative;
-
-/// The power to which the weights of a form's possible lemmas are raised, as they are
-/// overconfident.
-const SHARPNESS: f64 = 0.7;
+use crate::{Report, Result, parallel};
 
 /// A generator, and the analyser that inverts it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lexical {
-    /// From lemma to form.
     pub generator: Generator,
-    /// From form to lemma.
     pub analyser: Analyser,
 }
 
 impl Lexical {
-    /// Learns from rows that name their lemmas.
-    pub fn learn(records: &[&Record], growth: Growth<'_>) -> Result<Self> {
+    /// Learns from rows that name their lemmas, and estimates how it will do on new ones.
+    pub fn learn(records: &[&Record], trainer: Trainer<'_>, estimate: &mut Report) -> Result<Self> {
         let script = Script::learn(records);
-        let rows = records
-            .par_iter()
-            .map(|it| (script.read(&it.source), &it.features, script.read(&it.form)));
-        let rows = tally::distinct(rows.collect::<Vec<_>>());
-        let example = |(lemma, features, form): (_, &String, _)| Example {
-            lemma,
-            number: 0,
-            known: Bundle::default(),
-            bundle: Bundle::parse(features),
-            form,
-        };
-        let mut examples: Vec<Example> = rows.into_par_iter().map(example).collect();
-        Example::number(&mut examples);
+        let rows = parallel::map(records, |it| {
+            (script.read(&it.source), &it.features, script.read(&it.form))
+        });
+        let mut examples = parallel::map(count::distinct(rows), |(lemma, features, form)| {
+            Example::new(lemma, "", features, form)
+        });
+        Example::group(&mut examples);
         let punctuation = Punctuation::learn(examples.iter().map(|it| (&it.form[..], it.number)));
-        let (generator, dissections) = Generator::learn(script, punctuation, &examples, growth)?;
-        let analyser = Analyser::learn(&generator, &examples, &dissections, growth)?;
-        Ok(Self { generator, analyser })
+        let (generator, segmented) = Generator::learn(script, punctuation, &examples, trainer)?;
+        let (analyser, estimated) = parallel::join(
+            || Analyser::learn(&generator, &segmented, trainer),
+            || estimate::new_lemmas(&generator, &examples, trainer),
+        );
+        *estimate = estimated?;
+        Ok(Self { generator, analyser: analyser? })
     }
 
-    /// The forms that a lemma may have.
-    pub fn inflect(
-        &self,
-        lemma: &str,
-        bundle: &Bundle,
-        beam: Beam,
-        explain: bool,
-    ) -> Vec<Alternative> {
+    pub fn inflect(&self, request: &Request<'_>) -> Vec<Alternative> {
+        let &Request { source: lemma, wanted: bundle, beam, explain, .. } = request;
         let generator = &self.generator;
         let meaning = generator.meaning(bundle);
         let inflections = generator.inflect(&generator.script.read(lemma), &meaning, beam);
-        inflections.iter().map(|it| candidate::of(it, generator, &meaning, explain)).collect()
+        candidate::all(&inflections, generator, &meaning, explain)
     }
 
     /// The forms that go with a known form, summed over the lemmas that it may have.
-    pub fn reinflect(
-        &self,
-        form: &str,
-        known: &Bundle,
-        bundle: &Bundle,
-        beam: Beam,
-        explain: bool,
-    ) -> Vec<Alternative> {
+    pub fn reinflect(&self, request: &Request<'_>) -> Vec<Alternative> {
+        let &Request { source: form, known, wanted: bundle, beam, explain } = request;
         let generator = &self.generator;
-        let (given, wanted) = (generator.meaning(known), generator.meaning(bundle));
+        let [given, wanted] = [known, bundle].map(|bundle| generator.meaning(bundle));
         let origins = self.analyser.lemmas(generator, &generator.script.read(form), &given);
         let best = origins.first().map_or(0.0, |origin| origin.score);
         let mut candidates = Vec::new();
-        let weighed =
-            origins.iter().map(|origin| (origin, libm::exp(SHARPNESS * (origin.score - best))));
-        for (origin, weight) in weighed.take(beam.width).filter(|it| it.1 > beam.least) {
+        for origin in origins.iter().take(beam.width) {
+            let weight = libm::exp(LEMMA_SHARPNESS * (origin.score - best));
+            if weight <= beam.least {
+                break;
+            }
             let known = Known {
                 meaning: &given,
                 steps: &origin.steps,
                 clause: origin.parse.matched(generator, known),
             };
-            for inflection in &generator.inflect_like(&origin.stem, &known, &wanted, beam) {
-                let mut candidate = candidate::of(inflection, generator, &wanted, explain);
+            let inflections = generator.inflect_like(&origin.stem, &known, &wanted, beam);
+            for mut candidate in candidate::all(&inflections, generator, &wanted, explain) {
                 candidate.probability *= weight;
                 if explain {
                     let lemma = generator.script.write(&origin.stem.parts.lemma());
@@ -97,48 +80,30 @@ impl Lexical {
         candidates
     }
 
-    /// The readings that a form may have.
-    pub fn analyse(&self, form: &str, beam: Beam, explain: bool) -> Vec<Alternative> {
+    pub fn analyse(&self, request: &Request<'_>) -> Vec<Alternative> {
         let script = &self.generator.script;
-        let readings = self.analyser.readings(&self.generator, &script.read(form), beam);
+        let readings =
+            self.analyser.readings(&self.generator, &script.read(request.source), request.beam);
         let best = readings.first().map_or(0.0, |reading| reading.score);
-        let candidate = |reading: &Reading| {
-            let lemma = script.write(&reading.lemma);
-            let reason = if explain {
-                self.derivation(&lemma, &reading.bundle, form, beam)
-            } else {
-                String::new()
-            };
-            Alternative {
-                text: lemma,
-                features: Some(reading.bundle.to_string()),
-                probability: libm::exp(reading.score - best),
-                reason,
+        let candidate = |Reading { lemma, bundle, score }: &Reading| {
+            let mut answer = Alternative::new(&script.write(lemma), Some(bundle.to_string()));
+            answer.probability = libm::exp(score - best);
+            if request.explain {
+                let inverse = Request { source: &answer.text, wanted: bundle, ..*request };
+                answer.reason =
+                    derivation(candidate::merged(self.inflect(&inverse)), request.source);
             }
+            answer
         };
         readings.iter().map(candidate).collect()
     }
+}
 
-    /// How a reading gives `form`, or what it gives instead.
-    fn derivation(&self, lemma: &str, bundle: &Bundle, form: &str, beam: Beam) -> String {
-        let forms = candidate::merged(self.inflect(lemma, bundle, beam, true));
-        match (forms.iter().find(|it| super::same_text(&it.text, form)), forms.first()) {
-            (Some(same), _) => same.reason.clone(),
-            (None, other) => {
-                let other = other.map_or("", |it| &it.text);
-                format!("a guess: this reading comes nearest, though it would give “{other}”")
-            }
-        }
+/// How a reading that has these `forms` gives `form`, or what it gives instead.
+fn derivation(forms: Vec<Alternative>, form: &str) -> String {
+    if let Some(same) = forms.iter().find(|it| super::same_text(&it.text, form)) {
+        return same.reason.clone();
     }
-
-    /// All its forests.
-    pub fn forests(&self) -> impl Iterator<Item = &Forest> {
-        self.generator.forests().chain(self.analyser.forests())
-    }
-
-    /// Says what is wrong with machines read from a file.
-    pub fn check(&self) -> Result<(), String> {
-        self.generator.check()?;
-        self.analyser.check(&self.generator)
-    }
+    let other = forms.first().map_or("", |it| &it.text);
+    format!("a guess: this reading comes nearest, though it would give “{other}”")
 }

@@ -13,8 +13,9 @@
 //! # Ok::<(), residuo::Error>(())
 //! ```
 
-// Each module imports only from those above it.
-mod tally;
+// Each module imports only from those above it, apart from the types of the tuned numbers.
+mod count;
+mod tuning;
 
 mod forest;
 
@@ -23,8 +24,8 @@ mod data;
 mod generate;
 
 mod analyse;
-
 mod candidate;
+mod estimate;
 
 mod lexical;
 mod paired;
@@ -34,21 +35,20 @@ mod summary;
 
 pub use data::Layout;
 use data::{Bundle, Memory, Record};
-use forest::{Digest, Growth};
+use forest::Trainer;
 use lexical::Lexical;
 use paired::Paired;
 use serde::{Deserialize, Serialize};
 
 pub use crate::answer::Task;
 use crate::corpus::Rows;
+use crate::morph::tuning::MOST_ROWS;
+use crate::stats::{Sampler, text_key};
 use crate::text::normalize;
 use crate::{Context, Error, Report, Result};
 
 /// The most characters in one lemma or form.
 pub const MAX_LETTERS: usize = 500;
-
-/// About the most rows that trees are grown from. Any others are only listed.
-const MOST_TAUGHT: usize = 150_000;
 
 impl Task {
     /// The cells of a line that asks for it.
@@ -86,19 +86,23 @@ impl Morph {
         if records.is_empty() {
             return Err(Error::data("there are no rows to learn from"));
         }
-        let growth = Growth::new(seed, context);
+        let trainer = Trainer::new(seed, context);
         let (pairs, named): (Vec<&Record>, Vec<&Record>) =
-            sample(&records).partition(|record| record.layout == Layout::Reinflection);
+            sample(&records).into_iter().partition(|record| record.layout == Layout::Reinflection);
         let bundles = records.iter().flat_map(|record| [&record.source_features, &record.features]);
         let names: rustc_hash::FxHashSet<&str> =
             bundles.flat_map(|text| Bundle::names(text)).collect();
-        let morph = Self {
-            features: tally::distinct(names.into_iter().map(str::to_owned)),
-            lexical: (!named.is_empty()).then(|| Lexical::learn(&named, growth)).transpose()?,
-            paired: (!pairs.is_empty()).then(|| Paired::learn(&pairs, growth)).transpose()?,
+        let mut morph = Self {
+            features: count::distinct(names.into_iter().map(str::to_owned)),
+            lexical: None,
+            paired: (!pairs.is_empty()).then(|| Paired::learn(&pairs, trainer)).transpose()?,
             memory: Memory::new(&records),
         };
-        let report = morph.training_report(&records);
+        let mut estimate = estimate::unmeasured("the rows name no lemmas");
+        if !named.is_empty() {
+            morph.lexical = Some(Lexical::learn(&named, trainer, &mut estimate)?);
+        }
+        let report = morph.training_report(&records, estimate);
         Ok((morph, report))
     }
 
@@ -108,17 +112,25 @@ impl Morph {
             return Err("its features are out of order, or it has no machines".to_owned());
         }
         self.memory.check()?;
-        self.lexical.iter().try_for_each(Lexical::check)?;
-        self.paired.iter().try_for_each(Paired::check)
+        if let Some(Lexical { generator, analyser }) = &self.lexical {
+            generator.check()?;
+            analyser.check(generator)?;
+        }
+        if let Some(Paired { generator, tagger }) = &self.paired {
+            generator.check()?;
+            tagger.check(generator)?;
+        }
+        Ok(())
     }
 }
 
-/// The rows that trees are grown from, chosen by their contents alone.
-fn sample(records: &[Record]) -> impl Iterator<Item = &Record> {
-    let digest = |it: &Record| Digest::of_text(&it.features).join(Digest::of_text(&it.form)).and(0);
-    let distinct = tally::distinct(records.iter().map(digest));
-    let end = distinct.get(MOST_TAUGHT).copied();
-    records.iter().filter(move |record| end.is_none_or(|end| digest(record) < end))
+/// The rows that trees are grown from. Any others are only listed.
+fn sample(records: &[Record]) -> Vec<&Record> {
+    let key = |record: &Record| text_key(&[&record.source, &record.features, &record.form]);
+    let mut sampler = Sampler::new(MOST_ROWS);
+    records.iter().for_each(|record| sampler.offer(key(record), || ()));
+    let keys = sampler.finish();
+    records.iter().filter(|record| keys.contains_key(&key(record))).collect()
 }
 
 /// Whether two texts are canonically equivalent.

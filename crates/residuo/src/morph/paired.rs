@@ -3,30 +3,30 @@
 //! The inflected word of one clause stands in for the lemma of the other, and its features join the
 //! cues. Each pair teaches both directions.
 
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::analyse::Tagger;
-use super::data::{Bundle, Letter, Record, Script};
-use super::forest::{Beam, Digest, Forest, Growth};
+use super::candidate::{self, Request};
+use super::count;
+use super::data::{Letter, Record, Script};
+use super::forest::{Hash64, Trainer};
 use super::generate::{Example, Generator, Parts, Punctuation, Seat, Word, join, likeness};
-use super::{candidate, tally};
-use crate::Result;
+use super::tuning::LOOSE_LIKENESS;
 use crate::answer::Alternative;
+use crate::{Result, parallel};
 
 /// A generator whose lemmas are inflected words, and the tagger that finds them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Paired {
-    /// From form to form.
     pub generator: Generator,
-    tagger: Tagger,
+    pub tagger: Tagger,
 }
 
 impl Paired {
     /// Learns from rows of the reinflection layout.
-    pub fn learn(records: &[&Record], growth: Growth<'_>) -> Result<Self> {
+    pub fn learn(records: &[&Record], trainer: Trainer<'_>) -> Result<Self> {
         let script = Script::learn(records);
         let sides = |it: &&'_ Record| {
             [
@@ -34,109 +34,103 @@ impl Paired {
                 (script.read(&it.form), it.features.clone()),
             ]
         };
-        let pairs = tally::distinct(records.iter().map(sides));
+        let pairs = count::distinct(records.iter().map(sides));
         let forms = pairs
             .iter()
             .zip(0..)
-            .flat_map(|(pair, number)| pair.each_ref().map(|side| (&side.0[..], number)));
+            .flat_map(|(pair, number)| pair.each_ref().map(|(form, _)| (&form[..], number)));
         let punctuation = Punctuation::learn(forms);
-        let clauses: Vec<[Vec<Word>; 2]> = pairs
-            .par_iter()
-            .map(|pair| pair.each_ref().map(|side| punctuation.split(&side.0)))
-            .collect();
-        let stand_ins = stand_ins(&clauses, &script, growth)?;
+        let clauses =
+            parallel::map(&pairs, |pair| pair.each_ref().map(|(form, _)| punctuation.split(form)));
+        let stand_ins = stand_ins(&clauses, &script, trainer)?;
 
         let mut examples = Vec::with_capacity(2 * pairs.len());
-        for ([one, other], lemmas) in pairs.iter().zip(stand_ins) {
-            for (lemma, [from, to]) in lemmas.into_iter().zip([[one, other], [other, one]]) {
-                let (known, bundle) = (Bundle::parse(&from.1), Bundle::parse(&to.1));
-                examples.push(Example { lemma, number: 0, known, bundle, form: to.0.clone() });
-            }
+        for (pair, [first_head, second_head]) in pairs.into_iter().zip(stand_ins) {
+            let [(first, first_features), (second, second_features)] = pair;
+            examples.push(Example::new(first_head, &first_features, &second_features, second));
+            examples.push(Example::new(second_head, &second_features, &first_features, first));
         }
-        examples.sort_by(|one, other| one.lemma.cmp(&other.lemma));
-        Example::number(&mut examples);
-        let (generator, dissections) = Generator::learn(script, punctuation, &examples, growth)?;
-        let tagger = Tagger::learn(&generator, &examples, &dissections, growth)?;
+        Example::group(&mut examples);
+        let (generator, segmented) = Generator::learn(script, punctuation, &examples, trainer)?;
+        let tagger = Tagger::learn(&generator, &segmented, trainer)?;
         Ok(Self { generator, tagger })
     }
 
-    /// The forms that go with a known form.
-    pub fn reinflect(
-        &self,
-        form: &str,
-        known: &Bundle,
-        bundle: &Bundle,
-        beam: Beam,
-        explain: bool,
-    ) -> Vec<Alternative> {
+    pub fn reinflect(&self, request: &Request<'_>) -> Vec<Alternative> {
+        let &Request { source: form, known, wanted: bundle, beam, explain } = request;
         let generator = &self.generator;
         let meaning = generator.free_roles.meaning(bundle, known);
         let mut candidates = Vec::new();
         for parse in self.tagger.parse(generator, &generator.script.read(form), beam) {
             let lemma = Parts::new(parse.seat, &parse.clause.particle, &parse.clause.head).lemma();
-            for mut inflection in generator.inflect(&lemma, &meaning, beam) {
-                inflection.probability *= parse.probability;
-                candidates.push(candidate::of(&inflection, generator, &meaning, explain));
-            }
+            let mut inflections = generator.inflect(&lemma, &meaning, beam);
+            inflections.iter_mut().for_each(|it| it.probability *= parse.probability);
+            candidates.extend(candidate::all(&inflections, generator, &meaning, explain));
         }
         candidates
     }
-
-    /// All its forests.
-    pub fn forests(&self) -> impl Iterator<Item = &Forest> {
-        self.generator.forests().chain([self.tagger.forest()])
-    }
-
-    /// Says what is wrong with machines read from a file.
-    pub fn check(&self) -> Result<(), String> {
-        self.generator.check()?;
-        self.tagger.check(&self.generator)
-    }
 }
 
-/// For each word, how many clauses hold it, and how many of those are paired with one that does
-/// too.
-struct Usage(FxHashMap<Digest, (f64, f64)>);
+/// How many clauses hold a word, and how many of those are paired with one that does too.
+#[derive(Clone, Copy, Default)]
+struct Frequency {
+    all: usize,
+    shared: usize,
+}
 
-impl Usage {
+struct Frequencies {
+    words: FxHashMap<Hash64, Frequency>,
+    pairs: usize,
+}
+
+impl Frequencies {
     fn new(pairs: &[[Vec<Word>; 2]]) -> Self {
-        let mut usage = FxHashMap::<Digest, (f64, f64)>::default();
-        for [one, other] in pairs {
-            for (words, partner) in [(one, other), (other, one)] {
-                for word in words {
-                    let (all, shared) = usage.entry(word.digest()).or_default();
-                    (*all, *shared) = (*all + 1.0, *shared + f64::from(partner.contains(word)));
-                }
+        let mut words = FxHashMap::<Hash64, Frequency>::default();
+        for (clause, partner) in pairs.iter().flat_map(|[one, other]| [(one, other), (other, one)])
+        {
+            for word in clause {
+                let frequency = words.entry(word.hashed()).or_default();
+                frequency.all += 1;
+                frequency.shared += usize::from(partner.contains(word));
             }
         }
-        Self(usage)
+        Self { words, pairs: pairs.len() }
     }
 
     /// Whether a word is part of some lemmas, and never inflects.
-    fn is_constant(&self, word: &Word, pairs: usize) -> bool {
-        let (all, shared) = self.0[&word.digest()];
-        all > 4.0 && shared == all && all < pairs as f64 / 2.0
+    fn is_constant(&self, word: &Word) -> bool {
+        let Frequency { all, shared } = self.words[&word.hashed()];
+        all > 4 && shared == all && 2 * all < self.pairs
+    }
+
+    /// The places of the three rarest words of a clause, each after what counts against it.
+    fn rarest(&self, words: &[Word]) -> Vec<(f64, usize)> {
+        let cost = |word: &Word| {
+            0.1 * libm::log(self.words[&word.hashed()].all as f64)
+                + f64::from(self.is_constant(word))
+        };
+        let mut costs: Vec<(f64, usize)> = words.iter().map(cost).zip(0..).collect();
+        costs.sort_by(|(one, _), (other, _)| one.total_cmp(other));
+        costs.truncate(3);
+        costs
     }
 
     /// The places of the two words that are most alike and rare.
-    fn heads(&self, pair: &[Vec<Word>; 2], pairs: usize, script: &Script) -> [usize; 2] {
-        let [one, other] = pair.each_ref().map(|words| {
-            let cost = |word: &Word| {
-                0.1 * libm::log(self.0[&word.digest()].0) + f64::from(self.is_constant(word, pairs))
-            };
-            let mut costs: Vec<(f64, usize)> = words.iter().map(cost).zip(0..).collect();
-            costs.sort_by(|one, other| one.0.total_cmp(&other.0));
-            costs.truncate(3);
-            costs
-        });
-        let scored = one.iter().flat_map(|one| other.iter().map(move |other| (one, other))).map(
-            |(one, other)| {
-                let [first, second] = [&pair[0][one.1].letters, &pair[1][other.1].letters];
+    fn heads(&self, [one, other]: &[Vec<Word>; 2], script: &Script) -> [usize; 2] {
+        let mut heads = [0, 0];
+        let mut best = f64::MIN;
+        let partners = self.rarest(other);
+        for (cost, at) in self.rarest(one) {
+            for &(other_cost, other_at) in &partners {
+                let [first, second] = [&one[at].letters, &other[other_at].letters];
                 let alike = likeness(first, second, script).max(likeness(second, first, script));
-                (alike - one.0 - other.0, [one.1, other.1])
-            },
-        );
-        scored.max_by(|one, other| one.0.total_cmp(&other.0)).map_or([0, 0], |best| best.1)
+                if alike - cost - other_cost >= best {
+                    best = alike - cost - other_cost;
+                    heads = [at, other_at];
+                }
+            }
+        }
+        heads
     }
 }
 
@@ -144,13 +138,12 @@ impl Usage {
 fn stand_ins(
     pairs: &[[Vec<Word>; 2]],
     script: &Script,
-    growth: Growth<'_>,
+    trainer: Trainer<'_>,
 ) -> Result<Vec<[Vec<Letter>; 2]>> {
-    let usage = Usage::new(pairs);
-    let heads = pairs
-        .par_iter()
-        .map(|pair| growth.context.check().map(|()| usage.heads(pair, pairs.len(), script)));
-    let heads: Vec<[usize; 2]> = heads.collect::<Result<_>>()?;
+    let frequencies = Frequencies::new(pairs);
+    let heads = parallel::try_map(pairs, |pair| {
+        trainer.context.check().map(|()| frequencies.heads(pair, script))
+    })?;
     let head = |pair: usize, side: usize| {
         pairs[pair][side].get(heads[pair][side]).map_or(&[][..], |it| &it.letters)
     };
@@ -160,31 +153,28 @@ fn stand_ins(
         let is_apart = !own.windows(word.letters.len()).any(|it| *it == word.letters[..]);
         is_apart
             && !pairs[pair][1 - side].contains(word)
-            && rest.is_some_and(|rest| likeness(own, rest, script) > 0.4)
+            && rest.is_some_and(|rest| likeness(own, rest, script) > LOOSE_LIKENESS)
     };
     // A loose prefix is known by how far from the end of its clause it stands.
-    let place = |words: &[Word], at: usize| (words[at].digest(), words.len() - at);
-    let mut places = Vec::new();
+    let place = |words: &[Word], at: usize| (words[at].hashed(), words.len() - at);
+    let mut places = FxHashMap::<_, usize>::default();
     for (pair, side) in (0..pairs.len()).flat_map(|pair| [(pair, 0), (pair, 1)]) {
         let words = &pairs[pair][side];
-        places.extend(
-            (0..words.len())
-                .filter(|&at| is_loose(&words[at], pair, side))
-                .map(|at| place(words, at)),
-        );
+        for at in (0..words.len()).filter(|&at| is_loose(&words[at], pair, side)) {
+            *places.entry(place(words, at)).or_default() += 1;
+        }
     }
-    let places: FxHashSet<_> =
-        tally::counted(places).into_iter().filter(|it| it.1 > 2).map(|it| it.0).collect();
+    places.retain(|_, count| *count > 2);
 
     let stand_in = |pair: usize, side: usize| {
         let (words, at) = (&pairs[pair][side], heads[pair][side]);
         let constant =
-            words[..at].iter().rev().take_while(|it| usage.is_constant(it, pairs.len())).count();
+            words[..at].iter().rev().take_while(|it| frequencies.is_constant(it)).count();
         let partner = &pairs[pair][1 - side];
         let is_prefix = |&other: &usize| {
             let in_both = (0..partner.len()).any(|it| place(partner, it) == place(words, other));
             other != at
-                && places.contains(&place(words, other))
+                && places.contains_key(&place(words, other))
                 && (in_both || is_loose(&words[other], pair, side))
         };
         let parts = match (0..words.len()).find(is_prefix) {
@@ -196,8 +186,5 @@ fn stand_ins(
         };
         parts.lemma()
     };
-    Ok((0..pairs.len())
-        .into_par_iter()
-        .map(|pair| [0, 1].map(|side| stand_in(pair, side)))
-        .collect())
+    Ok(parallel::map(0..pairs.len(), |pair| [0, 1].map(|side| stand_in(pair, side))))
 }

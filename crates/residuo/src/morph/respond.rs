@@ -2,20 +2,13 @@
 
 use super::data::{self, Bundle, Layout, Record};
 use super::forest::Beam;
-use super::{Morph, Task, candidate, same_text, tally};
+use super::tuning::*;
+use super::{Morph, Task, candidate, count, same_text};
 use crate::answer::{Alternative, ApplyOptions, Ranked, Trial};
 use crate::corpus::{Entry, Rows, split_analysis};
 use crate::{Context, Error, Result, parallel};
 
-/// How widely forms and readings are searched for, unless more are asked for.
-const FORMS: Beam = Beam { width: 4, least: 0.03 };
-const READINGS: Beam = Beam { width: 8, least: 0.01 };
-/// The most alternatives that can be asked for.
 const MOST_ALTERNATIVES: usize = 100;
-/// What all of the machines' answers weigh together, beside one training row.
-const MACHINE_WEIGHT: f64 = 0.1;
-/// The score of an answer that the model does not give at all.
-const LEAST_PROBABILITY: f64 = 1e-9;
 
 #[derive(Clone, Copy)]
 struct Question<'a> {
@@ -125,7 +118,7 @@ impl Morph {
 
     fn unknown_features(&self, question: Question<'_>) -> Vec<String> {
         let names = Bundle::names(question.source_features).chain(Bundle::names(question.features));
-        tally::distinct(names.filter(|name| !self.knows(name)).map(str::to_owned))
+        count::distinct(names.filter(|name| !self.knows(name)).map(str::to_owned))
     }
 
     fn ranked(&self, question: Question<'_>, options: &ApplyOptions) -> Result<Ranked> {
@@ -172,26 +165,21 @@ impl Morph {
         Ok(candidate::merged(seen))
     }
 
-    /// What the machines answer.
     fn guesses(&self, question: Question<'_>, options: &ApplyOptions) -> Result<Vec<Alternative>> {
         let Question { task, source, .. } = question;
-        let known = self.familiar_bundle(question.source_features);
-        let bundle = self.familiar_bundle(question.features);
+        let known = &self.familiar_bundle(question.source_features);
+        let wanted = &self.familiar_bundle(question.features);
         let mut beam = if task == Task::Analyse { READINGS } else { FORMS };
         if let Some(best) = options.best.filter(|&best| best > beam.width) {
-            beam = Beam { width: best, least: beam.least / best as f64 };
+            beam = Beam::new(best, beam.least / best as f64);
         }
-        let explain = options.explain;
+        let request = &candidate::Request { source, known, wanted, beam, explain: options.explain };
         match (task, &self.lexical) {
-            (Task::Inflect, Some(lexical)) => Ok(lexical.inflect(source, &bundle, beam, explain)),
-            (Task::Analyse, Some(lexical)) => Ok(lexical.analyse(source, beam, explain)),
+            (Task::Inflect, Some(lexical)) => Ok(lexical.inflect(request)),
+            (Task::Analyse, Some(lexical)) => Ok(lexical.analyse(request)),
             (Task::Reinflect, lexical) => {
-                let by_lemma =
-                    lexical.iter().map(|it| it.reinflect(source, &known, &bundle, beam, explain));
-                let direct = self
-                    .paired
-                    .iter()
-                    .map(|it| it.reinflect(source, &known, &bundle, beam, explain));
+                let by_lemma = lexical.iter().map(|lexical| lexical.reinflect(request));
+                let direct = self.paired.iter().map(|paired| paired.reinflect(request));
                 Ok(by_lemma.chain(direct).flat_map(candidate::merged).collect())
             }
             (_, None) => Err(Error::unsupported(message!(
@@ -209,7 +197,7 @@ impl Morph {
     }
 }
 
-fn feature_set(answer: &Alternative) -> Vec<super::forest::Digest> {
+fn feature_set(answer: &Alternative) -> Vec<super::forest::Hash64> {
     answer.features.as_ref().map_or_else(Vec::new, |features| Bundle::parse(features).as_set())
 }
 

@@ -7,6 +7,7 @@ mod answers;
 mod generalising;
 mod languages;
 mod layouts;
+mod new_lemmas;
 mod promises;
 
 use residuo::Model;

@@ -9,15 +9,13 @@ use smallvec::SmallVec;
 
 use super::evidence::{Evidence, arguments};
 use crate::Result;
+use crate::morph::count;
 use crate::morph::data::{Bundle, Item};
 use crate::morph::forest::{
-    self, Beam, Cue, Digest, Forest, Growth, Habit, Label, Lessons, Process, Topic,
+    self, Beam, Cue, Forest, Hash64, Instances, Label, Process, Topic, Trainer,
 };
-use crate::morph::generate::{Dissection, Example, Generator};
-use crate::morph::tally;
-
-/// Nodes stay mixed where a clause has several readings.
-const HABIT: Habit = Habit { trees: 6, least_gain: 4.0, doubt: 0.0 };
+use crate::morph::generate::{Generator, Segmented};
+use crate::morph::tuning::{FEATURE_FORESTS, UNSEEN_BUNDLE_COUNT};
 
 // The forests.
 const SHAPE: usize = 0;
@@ -29,11 +27,9 @@ type Shape = Vec<(String, bool)>;
 
 /// A bundle that a clause may have.
 pub struct Guess {
-    /// The features.
     pub bundle: Bundle,
     /// The position in the bundle of each argument.
     pub positions: Vec<usize>,
-    /// How likely the forests find it.
     pub probability: f64,
 }
 
@@ -53,60 +49,49 @@ pub struct Guesser {
 }
 
 impl Guesser {
-    /// Learns from what the generator made of its examples.
-    pub fn learn(
-        generator: &Generator,
-        examples: &[Example],
-        dissections: &[Dissection],
-        growth: Growth<'_>,
-    ) -> Result<Self> {
-        let bundles = || examples.iter().map(|example| &example.bundle);
+    pub fn learn(generator: &Generator, rows: &[Segmented], trainer: Trainer) -> Result<Self> {
+        let bundles = || rows.iter().map(|row| &row.example.bundle);
         let roles = || bundles().flat_map(|bundle| &bundle.items).filter(|item| item.is_role());
         let (shapes, shape_labels) = commonest_spellings(bundles().map(|bundle| {
-            let names = bound(generator, bundle).map(|item| (item.name(), item.is_role()));
-            (shape_digest(generator, bundle), names.collect::<Vec<_>>())
+            let names =
+                bound(generator, bundle).map(|item| (item.name().to_owned(), item.is_role()));
+            (shape_hash(generator, bundle), names.collect::<Vec<_>>())
         }));
         let (fillings, filling_labels) =
             commonest_spellings(roles().map(|item| (item.filling, item.inside())));
-        let counts = tally::counted(bundles().flat_map(|bundle| counted_cues(generator, bundle)));
+        let counts = count::counted(bundles().flat_map(|bundle| counted_cues(generator, bundle)));
         let guesser = Self {
-            shapes: shapes
-                .iter()
-                .map(|it| it.iter().map(|it| (it.0.to_owned(), it.1)).collect())
-                .collect(),
+            shapes,
             fillings: fillings.into_iter().map(str::to_owned).collect(),
             precedence: precedence(generator, bundles()),
             counts: counts.into_iter().map(|(cue, count)| (cue, count as u32)).collect(),
-            rows: examples.len() as u32,
+            rows: rows.len() as u32,
             forests: Default::default(),
         };
 
-        let mut lessons = <[Lessons; 3]>::default();
-        for (Example { bundle, number, .. }, Dissection { stem, clause, steps }) in
-            examples.iter().zip(dissections)
-        {
-            growth.context.check()?;
-            let shape = shape_labels[&shape_digest(generator, bundle)];
+        let mut instances = <[Instances; 3]>::default();
+        for Segmented { example, stem, clause, steps, .. } in rows {
+            let bundle = &example.bundle;
+            trainer.context.check()?;
+            let shape = shape_labels[&shape_hash(generator, bundle)];
             let mut left: Vec<&Item> = bound(generator, bundle).filter(|it| it.is_role()).collect();
             let in_order = guesser.bound_roles(shape).filter_map(|name| {
                 Some(left.remove(left.iter().position(|item| item.name() == name)?))
             });
-            let free: Vec<&Item> = arguments(&clause.template)
-                .filter_map(|it| Some(&bundle.items[it[0].1?]))
-                .collect();
+            let owners = arguments(&clause.template).filter_map(|span| span[0].owner);
+            let free: Vec<&Item> = owners.map(|at| &bundle.items[at]).collect();
             let values =
                 in_order.chain(free.iter().copied()).map(|item| filling_labels[&item.filling]);
             let labels: Vec<Label> = [shape].into_iter().chain(values).collect();
             let roles = free.iter().map(|item| item.name()).collect();
             let evidence = Evidence { template: &clause.template, roles, stem, steps };
             forest::replay(&guesser.guessing(&evidence), &labels, |_, forest, cues, label| {
-                lessons[forest].add(cues, label, *number);
+                instances[forest].add(cues, label, example.number, 1);
             });
         }
-        Ok(Self { forests: growth.with(HABIT).grow_all(lessons)?, ..guesser })
+        Ok(Self { forests: trainer.with(FEATURE_FORESTS).grow_all(instances)?, ..guesser })
     }
 
-    /// The likeliest bundles.
     pub fn guess(&self, evidence: &Evidence<'_>, beam: Beam) -> Vec<Guess> {
         let runs = forest::search(&self.guessing(evidence), &self.forests, beam).into_iter();
         runs.filter_map(|run| self.assemble(&run.labels, &evidence.roles, run.probability))
@@ -118,16 +103,11 @@ impl Guesser {
         let count = |cue| {
             self.counts.binary_search_by_key(&cue, |it| it.0).map_or(0, |at| self.counts[at].1)
         };
-        let share = |cue| (f64::from(count(cue)) + 0.3) / f64::from(self.rows.max(1));
+        let share =
+            |cue| (f64::from(count(cue)) + UNSEEN_BUNDLE_COUNT) / f64::from(self.rows.max(1));
         counted_cues(generator, bundle).map(share).product()
     }
 
-    /// Its forests.
-    pub fn forests(&self) -> &[Forest] {
-        &self.forests
-    }
-
-    /// Says what is wrong with a machine read from a file.
     pub fn check(&self) -> Result<(), String> {
         let names = self.shapes.iter().flatten().map(|it| &it.0).chain(&self.fillings);
         let is_sorted = self.counts.is_sorted() && self.precedence.is_sorted();
@@ -177,8 +157,8 @@ fn bound<'a>(generator: &'a Generator, bundle: &'a Bundle) -> impl Iterator<Item
     bundle.items.iter().filter(|item| !generator.free_roles.holds(item))
 }
 
-fn shape_digest(generator: &Generator, bundle: &Bundle) -> Digest {
-    Digest::of_set(bound(generator, bundle).map(|item| item.role.and(item.is_role().into())))
+fn shape_hash(generator: &Generator, bundle: &Bundle) -> Hash64 {
+    Hash64::of_set(bound(generator, bundle).map(|item| item.role.and(item.is_role().into())))
 }
 
 fn counted_cues<'a>(
@@ -186,16 +166,16 @@ fn counted_cues<'a>(
     bundle: &'a Bundle,
 ) -> impl Iterator<Item = Cue> + use<'a> {
     let roles = bundle.items.iter().filter(|item| item.is_role()).map(Item::whole);
-    roles.chain([shape_digest(generator, bundle)]).map(|it| Cue::digested(Topic::Cell, 0, it))
+    roles.chain([shape_hash(generator, bundle)]).map(|it| Cue::hashed(Topic::Cell, 0, it))
 }
 
 /// The commonest spelling of each thing, and its position in that list.
 fn commonest_spellings<T: Ord>(
-    all: impl Iterator<Item = (Digest, T)>,
-) -> (Vec<T>, FxHashMap<Digest, Label>) {
+    all: impl Iterator<Item = (Hash64, T)>,
+) -> (Vec<T>, FxHashMap<Hash64, Label>) {
     let (mut spellings, mut labels) = (Vec::new(), FxHashMap::default());
-    for ((digest, spelling), _) in tally::ranked(all) {
-        labels.entry(digest).or_insert_with(|| {
+    for ((hash, spelling), _) in count::ranked(all) {
+        labels.entry(hash).or_insert_with(|| {
             spellings.push(spelling);
             spellings.len() as Label - 1
         });
@@ -217,7 +197,7 @@ fn precedence<'a>(
         }
     }
     let firm = margins.into_iter().filter(|it| it.1 > 0);
-    tally::distinct(firm.map(|((free, other), _)| (free.to_owned(), other.to_owned())))
+    count::distinct(firm.map(|((free, other), _)| (free.to_owned(), other.to_owned())))
 }
 
 /// The machine at work on one clause.
@@ -236,19 +216,19 @@ impl Process for Guessing<'_> {
             return Some(SHAPE);
         };
         let bound = self.guesser.bound_roles(shape).count();
-        let atoms = self.guesser.shape(shape).iter().map(|it| Digest::of_text(&it.0));
+        let atoms = self.guesser.shape(shape).iter().map(|it| Hash64::of_text(&it.0));
         let chosen =
-            values.iter().zip(0..).map(|(&value, at)| Digest::of(&[value, at.min(bound as u32)]));
-        let chosen = atoms.chain(chosen).map(|it| Cue::digested(Topic::Feature, 0, it));
+            values.iter().zip(0..).map(|(&value, at)| Hash64::of(&[value, at.min(bound as u32)]));
+        let chosen = atoms.chain(chosen).map(|it| Cue::hashed(Topic::Feature, 0, it));
         if let Some(role) = self.guesser.bound_roles(shape).nth(values.len()) {
-            cues.push(Cue::digested(Topic::Feature, 1, Digest::of_text(role)));
+            cues.push(Cue::hashed(Topic::Feature, 1, Hash64::of_text(role)));
             cues.extend(chosen.chain(self.cues.iter().copied()));
             return Some(BOUND);
         }
         let span = arguments(self.evidence.template).nth(values.len() - bound)?;
         let role = self.evidence.roles.get(values.len() - bound)?;
-        cues.push(Cue::digested(Topic::Feature, 1, Digest::of_text(role)));
-        cues.extend(span.iter().map(|slot| Cue::digested(Topic::Words, 2, slot.0.digest())));
+        cues.push(Cue::hashed(Topic::Feature, 1, Hash64::of_text(role)));
+        cues.extend(span.iter().map(|slot| Cue::hashed(Topic::Words, 2, slot.word.hashed())));
         cues.extend(chosen.chain(self.cues.iter().copied()).map(Cue::doubted));
         Some(FREE)
     }

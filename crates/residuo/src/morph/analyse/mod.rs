@@ -19,35 +19,15 @@ use prior::LemmaPrior;
 use serde::{Deserialize, Serialize};
 pub use tagger::{Parse, Tagger};
 
+use super::count;
 use super::data::{Bundle, Letter, Script};
-use super::forest::{Beam, Cue, Digest, Forest, Growth, Habit, Topic};
+use super::forest::{Beam, Cue, Hash64, Topic, Trainer, Voters};
 use super::generate::{
-    Clause, Dissection, Example, Generator, Input, Meaning, Parts, Seat, Stem, Step, WordExample,
+    Clause, Generator, Input, Meaning, Parts, Seat, Segmented, Stem, Step, WordExample,
     WordMachines, spell, spelling_cues,
 };
-use super::tally;
-use crate::Result;
-
-// The weights of the log probabilities that make up a score. They were fitted by cross-validation.
-const PROPOSAL: f64 = 0.5;
-const BUNDLE_PRIOR: f64 = 0.5;
-const LEMMA_PRIOR: f64 = 0.65;
-const WORD: f64 = 0.9;
-const TEMPLATE: f64 = 1.4;
-
-/// The probability that a head is its own base, where nothing proposes that.
-const UNINFLECTED: f64 = 0.001;
-/// The probability of a lemma whose particle the generator would not have found.
-const ODD_PARTS: f64 = 0.01;
-
-/// How many ways to take a clause apart are followed, and how many bases of each.
-const PARSES: Beam = Beam { width: 4, least: 0.03 };
-const BASES: Beam = Beam { width: 14, least: 0.0002 };
-
-/// The lemmatisers only propose, so they are small, doubtful, and learn from a few forms of each
-/// lemma.
-const LEMMATISERS: Habit = Habit { trees: 5, least_gain: 4.0, doubt: 2.0 };
-const FORMS_TAUGHT: usize = 10;
+use crate::morph::tuning::*;
+use crate::{Result, parallel};
 
 /// The machines that run from a clause to its lemma and features.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,17 +37,15 @@ pub struct Analyser {
     /// From a head to its base.
     lemmatisers: WordMachines,
     guesser: Guesser,
-    lemmas: LemmaPrior,
+    pub lemmas: LemmaPrior,
 }
 
 /// A lemma that a clause may have.
 #[derive(Clone)]
-pub struct Origin {
-    /// The lemma.
+pub struct Lemmatisation {
     pub stem: Stem,
     /// The steps from there to the head of the clause.
     pub steps: Vec<Step>,
-    /// The clause, taken apart.
     pub parse: Parse,
     /// The log of its weight.
     pub score: f64,
@@ -75,32 +53,19 @@ pub struct Origin {
 
 /// A lemma and a bundle that a clause may have.
 pub struct Reading {
-    /// The lemma.
     pub lemma: Vec<Letter>,
-    /// The bundle.
     pub bundle: Bundle,
     /// The log of its weight.
     pub score: f64,
 }
 
 impl Analyser {
-    /// Learns from what the generator made of its examples.
-    pub fn learn(
-        generator: &Generator,
-        examples: &[Example],
-        dissections: &[Dissection],
-        growth: Growth<'_>,
-    ) -> Result<Self> {
-        let ((tagger, guesser), lemmatisers) = rayon::join(
-            || {
-                rayon::join(
-                    || Tagger::learn(generator, examples, dissections, growth),
-                    || Guesser::learn(generator, examples, dissections, growth),
-                )
-            },
-            || learn_lemmatisers(generator, examples, dissections, growth.with(LEMMATISERS)),
+    pub fn learn(generator: &Generator, rows: &[Segmented], trainer: Trainer) -> Result<Self> {
+        let ((tagger, guesser), lemmatisers) = parallel::join(
+            || (Tagger::learn(generator, rows, trainer), Guesser::learn(generator, rows, trainer)),
+            || learn_lemmatisers(generator, rows, trainer.with(LEMMA_FORESTS)),
         );
-        let lemmas = tally::distinct(examples.iter().map(|example| &example.lemma));
+        let lemmas = count::distinct(rows.iter().map(|row| &row.example.lemma));
         let lemmas = LemmaPrior::new(lemmas.into_iter().cloned().collect());
         Ok(Self { tagger: tagger?, lemmatisers: lemmatisers?, guesser: guesser?, lemmas })
     }
@@ -110,21 +75,22 @@ impl Analyser {
         let mut origins = self.origins(generator, form);
         origins.truncate(BASES.width);
         let (mut readings, mut best) = (Vec::new(), f64::MIN);
-        for Origin { stem, steps, parse, score } in &origins {
+        for Lemmatisation { stem, steps, parse, score } in &origins {
             let roles = parse.roles.iter().map(|&role| generator.free_roles.0[role].0.as_str());
             let evidence =
                 Evidence { template: &parse.clause.template, roles: roles.collect(), stem, steps };
             for Guess { bundle, positions, probability } in self.guesser.guess(&evidence, beam) {
                 let prior = self.guesser.prior(generator, &bundle);
-                let mut score = score + PROPOSAL * log(probability) + BUNDLE_PRIOR * log(prior);
+                let mut score =
+                    score + PROPOSAL_WEIGHT * log(probability) + BUNDLE_PRIOR_WEIGHT * log(prior);
                 let (meaning, floor) = (generator.meaning(&bundle), best + log(beam.least));
                 if score > floor {
-                    score += WORD * log(generator.word_likelihood(stem, steps, &meaning));
+                    score += WORD_WEIGHT * log(generator.word_likelihood(stem, steps, &meaning));
                 }
                 if score > floor {
-                    let clause = parse.owned_by(&positions);
-                    score +=
-                        TEMPLATE * log(generator.frame_likelihood(stem, steps, &meaning, clause));
+                    let content = generator.content(stem, steps, &meaning);
+                    let chance = generator.clause_likelihood(&content, parse.owned_by(&positions));
+                    score += TEMPLATE_WEIGHT * log(chance);
                     best = best.max(score);
                     readings.push(Reading { lemma: stem.parts.lemma(), bundle, score });
                 }
@@ -140,11 +106,11 @@ impl Analyser {
         generator: &Generator,
         form: &[Letter],
         meaning: &Meaning<'_>,
-    ) -> Vec<Origin> {
+    ) -> Vec<Lemmatisation> {
         let mut origins = self.origins(generator, form);
         let mut seen = BTreeSet::new();
         origins.retain(|it| seen.insert((it.stem.parts.clone(), it.parse.clause.head.clone())));
-        for Origin { stem, steps, score, .. } in &mut origins {
+        for Lemmatisation { stem, steps, score, .. } in &mut origins {
             *score += log(generator.word_likelihood(stem, steps, meaning));
         }
         origins.sort_by(|one, other| other.score.total_cmp(&one.score));
@@ -152,53 +118,38 @@ impl Analyser {
     }
 
     /// The likeliest lemmas of a clause, whatever its features, best first.
-    fn origins(&self, generator: &Generator, form: &[Letter]) -> Vec<Origin> {
+    fn origins(&self, generator: &Generator, form: &[Letter]) -> Vec<Lemmatisation> {
         let mut origins = Vec::new();
         let parses = self.tagger.parse(generator, form, PARSES);
         for parse in parses.into_iter().flat_map(|parse| with_prefixes(generator, parse)) {
             let Clause { head, particle, .. } = &parse.clause;
             let (lemma_cues, form_cues) = lemmatiser_cues(generator, &parse.clause, parse.seat);
-            let input = Input {
-                stem: head,
-                lemma_cues: &lemma_cues,
-                form_cues: &form_cues,
-                script: &generator.script,
-            };
+            let script = &generator.script;
+            let input =
+                Input { stem: head, lemma_cues: &lemma_cues, form_cues: &form_cues, script };
             let proposed = self.lemmatisers.propose(&input, BASES);
             let bases =
                 proposed.into_iter().map(|(steps, probability)| (spell(head, &steps), probability));
-            for (base, probability) in tally::summed(bases.chain([(head.clone(), UNINFLECTED)])) {
+            for (base, probability) in
+                count::summed(bases.chain([(head.clone(), UNINFLECTED_HEAD)]))
+            {
                 let parts = Parts::new(parse.seat, particle, &base);
                 let lemma = parts.lemma();
-                let ways = generator.particles.part(&lemma);
-                let parted = ways.iter().find(|way| way.0 == parts).map_or(ODD_PARTS, |way| way.1);
+                let ways = generator.particles.part(&lemma, Voters::ALL);
+                let parted =
+                    ways.iter().find(|way| way.0 == parts).map_or(UNEXPECTED_PARTICLE, |way| way.1);
                 let score = log(parse.probability * parted)
-                    + PROPOSAL * log(probability)
-                    + LEMMA_PRIOR * self.lemmas.log_probability(&lemma, &generator.script);
+                    + PROPOSAL_WEIGHT * log(probability)
+                    + LEMMA_PRIOR_WEIGHT * self.lemmas.log_probability(&lemma, script);
                 let stem = generator.stem(parts);
-                origins.push(Origin {
-                    steps: generator.steps(&stem, head),
-                    stem,
-                    parse: parse.clone(),
-                    score,
-                });
+                let steps = generator.steps(&stem, head);
+                origins.push(Lemmatisation { stem, steps, parse: parse.clone(), score });
             }
         }
         origins.sort_by(|one, other| other.score.total_cmp(&one.score));
         origins
     }
 
-    /// How many lemmas it was trained on.
-    pub fn lemma_count(&self) -> usize {
-        self.lemmas.len()
-    }
-
-    /// All its forests.
-    pub fn forests(&self) -> impl Iterator<Item = &Forest> {
-        self.lemmatisers.forests().chain(self.guesser.forests()).chain([self.tagger.forest()])
-    }
-
-    /// Says what is wrong with machines read from a file.
     pub fn check(&self, generator: &Generator) -> Result<(), String> {
         self.tagger.check(generator)?;
         self.lemmatisers.check(Script::is_writable)?;
@@ -225,37 +176,34 @@ fn lemmatiser_cues(generator: &Generator, clause: &Clause, seat: Seat) -> (Vec<C
     let mut own = spelling_cues(&clause.head, clause.head.len(), &generator.script);
     own.extend((seat != Seat::Nowhere).then(|| Cue::new(Topic::Particle, 0, &[])));
     let skeleton =
-        clause.template.iter().filter(|slot| slot.1.is_none() && !slot.0.is_placeholder());
-    (own, skeleton.take(16).map(|slot| Cue::digested(Topic::Words, 0, slot.0.digest())).collect())
+        clause.template.iter().filter(|slot| slot.owner.is_none() && !slot.word.is_placeholder());
+    (own, skeleton.take(16).map(|slot| Cue::hashed(Topic::Words, 0, slot.word.hashed())).collect())
 }
 
 fn learn_lemmatisers(
     generator: &Generator,
-    examples: &[Example],
-    dissections: &[Dissection],
-    growth: Growth<'_>,
+    rows: &[Segmented],
+    trainer: Trainer,
 ) -> Result<WordMachines> {
-    let mut rows: Vec<(u32, &Dissection)> =
-        examples.iter().map(|it| it.number).zip(dissections).collect();
-    rows.sort_by_key(|&(lemma, it)| (lemma, Digest::of(&it.clause.head)));
-    rows.dedup_by_key(|(lemma, it)| (*lemma, &it.clause.head));
-    let paradigms = rows.chunk_by(|one, other| one.0 == other.0);
-    let rows: Vec<_> = paradigms.flat_map(|rows| rows.iter().take(FORMS_TAUGHT)).collect();
-    let prepare = |(_, it): &&(u32, &Dissection)| {
-        (lemmatiser_cues(generator, &it.clause, it.stem.parts.seat), inverse(it))
-    };
-    let prepared: Vec<_> = rows.iter().map(prepare).collect();
-    let examples =
-        rows.iter().zip(&prepared).map(|(&&(lemma, it), ((lemma_cues, form_cues), steps))| {
-            let input =
-                Input { stem: &it.clause.head, lemma_cues, form_cues, script: &generator.script };
-            WordExample { input, steps, lemma }
-        });
-    WordMachines::learn(&examples.collect::<Vec<_>>(), growth)
+    let mut rows = Vec::from_iter(rows);
+    rows.sort_by_key(|row| (row.example.number, Hash64::of(&row.clause.head)));
+    rows.dedup_by_key(|row| (row.example.number, &row.clause.head));
+    let paradigms = rows.chunk_by(|one, other| one.example.number == other.example.number);
+    let rows = Vec::from_iter(paradigms.flat_map(|rows| rows.iter().take(LEMMATISER_FORMS)));
+    let cues =
+        parallel::map(&rows, |it| lemmatiser_cues(generator, &it.clause, it.stem.parts.seat));
+    let steps = parallel::map(&rows, |row| inverse(row));
+    let mut examples = Vec::new();
+    for (at, Segmented { example, clause, .. }) in rows.into_iter().enumerate() {
+        let (lemma_cues, form_cues) = &cues[at];
+        let input = Input { stem: &clause.head, lemma_cues, form_cues, script: &generator.script };
+        examples.push(WordExample { input, steps: &steps[at], lemma: example.number });
+    }
+    WordMachines::learn(&examples, trainer)
 }
 
 /// The steps from a head back to its base.
-fn inverse(Dissection { stem, steps, .. }: &Dissection) -> Vec<Step> {
+fn inverse(Segmented { stem, steps, .. }: &Segmented) -> Vec<Step> {
     let mut base = stem.parts.base.iter().copied();
     let undo = |step: &Step| match step {
         Step::Keep => base.next().map(|_| Step::Keep),

@@ -8,25 +8,20 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-
-use crate::morph::data::{Letter, Script, Sound};
-use crate::morph::forest::Digest;
 use smallvec::SmallVec;
 
-/// How much more weight a shorter history gets than Witten and Bell give it.
-const CAUTION: f64 = 2.0;
-/// The weight of the models that see only the pattern.
-const PATTERN: f64 = 0.3;
+use crate::morph::data::{Letter, Script, Sound};
+use crate::morph::forest::Hash64;
+use crate::morph::tuning::{BACKOFF, PATTERN_WEIGHT, UNSEEN_LETTER};
+
 /// Stands before and after a lemma.
 const EDGE: Letter = 0;
-/// The probability of a letter about which nothing is known.
-const UNSEEN: f64 = 0.01;
 
 /// The training lemmas, as a model of new ones.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct LemmaPrior {
-    lemmas: Vec<Vec<Letter>>,
+    pub all: Vec<Vec<Letter>>,
     #[serde(skip)]
     counts: OnceLock<Counts>,
 }
@@ -34,19 +29,13 @@ pub struct LemmaPrior {
 #[derive(Clone, Debug, Default)]
 struct Counts {
     /// For each history, how many letters follow it, and how many different ones.
-    histories: FxHashMap<Digest, (f64, f64)>,
-    letters: FxHashMap<(Digest, Letter), f64>,
+    histories: FxHashMap<Hash64, (f64, f64)>,
+    letters: FxHashMap<(Hash64, Letter), f64>,
 }
 
 impl LemmaPrior {
-    /// The model of these lemmas.
-    pub fn new(lemmas: Vec<Vec<Letter>>) -> Self {
-        Self { lemmas, counts: OnceLock::new() }
-    }
-
-    /// How many lemmas it rests on.
-    pub fn len(&self) -> usize {
-        self.lemmas.len()
+    pub fn new(all: Vec<Vec<Letter>>) -> Self {
+        Self { all, counts: OnceLock::new() }
     }
 
     /// The natural log of the probability of a lemma.
@@ -54,10 +43,10 @@ impl LemmaPrior {
         let counts = self.counts.get_or_init(|| self.count(script));
         let mut total = 0.0;
         events(lemma, script, |letter, histories, weight| {
-            let mut probability = UNSEEN;
+            let mut probability = UNSEEN_LETTER;
             for history in histories {
                 let Some((total, kinds)) = counts.histories.get(history) else { break };
-                let kinds = kinds * CAUTION;
+                let kinds = kinds * BACKOFF;
                 let seen = counts.letters.get(&(*history, letter)).unwrap_or(&0.0);
                 probability = (seen + kinds * probability) / (total + kinds);
             }
@@ -68,13 +57,14 @@ impl LemmaPrior {
 
     fn count(&self, script: &Script) -> Counts {
         let mut counts = Counts::default();
-        for lemma in &self.lemmas {
+        for lemma in &self.all {
             events(lemma, script, |letter, histories, _| {
                 for &history in histories {
                     let seen = counts.letters.entry((history, letter)).or_default();
                     let (total, kinds) = counts.histories.entry(history).or_default();
-                    (*total, *kinds, *seen) =
-                        (*total + 1.0, *kinds + f64::from(*seen == 0.0), *seen + 1.0);
+                    *total += 1.0;
+                    *kinds += f64::from(*seen == 0.0);
+                    *seen += 1.0;
                 }
             });
         }
@@ -83,7 +73,7 @@ impl LemmaPrior {
 }
 
 /// Shows `visit` each thing to be predicted, with its histories from the vaguest, and its weight.
-fn events(lemma: &[Letter], script: &Script, mut visit: impl FnMut(Letter, &[Digest], f64)) {
+fn events(lemma: &[Letter], script: &Script, mut visit: impl FnMut(Letter, &[Hash64], f64)) {
     let spelled = |&letter: &Letter| {
         let sound = script.sound(letter);
         [letter, 1 + sound as u32, if sound == Sound::Consonant { 1 } else { letter }]
@@ -92,23 +82,20 @@ fn events(lemma: &[Letter], script: &Script, mut visit: impl FnMut(Letter, &[Dig
     for direction in 0..2 {
         let mut before = [[EDGE; 3]; 6];
         for &[letter, class, pattern] in letters.iter().chain(&[[EDGE; 3]]) {
-            let chain = |model: u32, facts: &[u32]| -> SmallVec<[Digest; 8]> {
-                let start = Digest::of(&[direction, model]);
-                let longer = facts.iter().scan(start, |digest, &fact| {
-                    *digest = digest.and(fact);
-                    Some(*digest)
+            let chain = |model: u32, facts: &[u32]| -> SmallVec<[Hash64; 8]> {
+                let start = Hash64::of(&[direction, model]);
+                let longer = facts.iter().scan(start, |hash, &fact| {
+                    *hash = hash.and(fact);
+                    Some(*hash)
                 });
                 [start].into_iter().chain(longer).collect()
             };
             let [first, second, third, ..] = before;
-            visit(
-                letter,
-                &chain(0, &[first[1], second[1], first[0], third[1], second[0], third[0]]),
-                (1.0 - PATTERN) / 2.0,
-            );
-            visit(pattern, &chain(1, &before.map(|it| it[2])), PATTERN / 2.0);
+            let history = [first[1], second[1], first[0], third[1], second[0], third[0]];
+            visit(letter, &chain(0, &history), (1.0 - PATTERN_WEIGHT) / 2.0);
+            visit(pattern, &chain(1, &before.map(|it| it[2])), PATTERN_WEIGHT / 2.0);
             if pattern != letter {
-                visit(letter, &chain(2, &[first[2]]), PATTERN / 2.0);
+                visit(letter, &chain(2, &[first[2]]), PATTERN_WEIGHT / 2.0);
             }
             before.rotate_right(1);
             before[0] = [letter, class, pattern];

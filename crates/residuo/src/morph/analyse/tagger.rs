@@ -3,16 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
+use crate::morph::count;
 use crate::morph::data::{Bundle, Letter};
 use crate::morph::forest::{
-    self, Beam, Cue, Digest, Forest, Growth, Habit, Label, Lessons, Process, Topic,
+    self, Beam, Cue, Forest, Hash64, Instances, Label, Process, Topic, Trainer,
 };
 use crate::morph::generate::{
-    Clause, Dissection, Example, Generator, HEAD, PARTICLE, Seat, Spread, Word,
+    Clause, Dispersion, Generator, HEAD, PARTICLE, Seat, Segmented, Slot, Word, spans,
 };
-use crate::morph::tally;
-
-const HABIT: Habit = Habit { trees: 4, least_gain: 4.0, doubt: 0.0 };
+use crate::morph::tuning::TAGGER_FOREST;
 
 // The labels.
 const FUNCTION_WORD: Label = 0;
@@ -34,7 +33,6 @@ pub struct Parse {
     pub seat: Seat,
     /// For each argument, its position among the free roles.
     pub roles: Vec<usize>,
-    /// How likely this way is.
     pub probability: f64,
 }
 
@@ -42,7 +40,7 @@ impl Parse {
     /// The clause with these positions in a bundle as the owners of its arguments.
     pub fn owned_by(&self, positions: &[usize]) -> Clause {
         let mut clause = self.clause.clone();
-        clause.template.iter_mut().for_each(|slot| slot.1 = slot.1.map(|at| positions[at]));
+        clause.template.iter_mut().for_each(|slot| slot.owner = slot.owner.map(|at| positions[at]));
         clause
     }
 
@@ -52,7 +50,7 @@ impl Parse {
             bundle.items.iter().map(|it| generator.free_roles.position(it)).collect();
         let position = |&role: &usize| roles.iter().position(|&it| it == Some(role));
         let positions: Vec<usize> = self.roles.iter().map(position).collect::<Option<_>>()?;
-        let counts = [tally::distinct(&positions).len(), roles.iter().flatten().count()];
+        let counts = [count::distinct(&positions).len(), roles.iter().flatten().count()];
         (counts == [positions.len(); 2]).then(|| self.owned_by(&positions))
     }
 }
@@ -67,35 +65,26 @@ pub struct Tagger {
 }
 
 impl Tagger {
-    /// Learns from what the generator made of its examples.
-    pub fn learn(
-        generator: &Generator,
-        examples: &[Example],
-        dissections: &[Dissection],
-        growth: Growth<'_>,
-    ) -> Result<Self> {
-        let tagged: Vec<_> = examples
-            .iter()
-            .zip(dissections)
-            .map(|(example, it)| tags(generator, example, it))
-            .collect();
-        let (mut spread, mut familiar) = (Spread::default(), Vec::new());
-        for ((words, labels), example) in tagged.iter().zip(examples) {
+    pub fn learn(generator: &Generator, rows: &[Segmented], trainer: Trainer) -> Result<Self> {
+        let tagged: Vec<_> = rows.iter().map(|row| tags(generator, row)).collect();
+        let (mut dispersion, mut familiar) = (Dispersion::default(), Vec::new());
+        for ((words, labels), Segmented { example, .. }) in tagged.iter().zip(rows) {
             for (word, _) in words.iter().zip(labels).filter(|it| *it.1 != STARTS_HEAD) {
-                let before = spread.of(&word.letters);
-                spread.add(&word.letters, example.number);
-                familiar.extend((before == 1 && spread.of(&word.letters) == 2).then(|| name(word)));
+                let before = dispersion.of(&word.letters);
+                dispersion.add(&word.letters, example.number);
+                familiar
+                    .extend((before == 1 && dispersion.of(&word.letters) == 2).then(|| name(word)));
             }
         }
-        let tagger = Self { familiar: tally::distinct(familiar), ..Self::default() };
-        let mut lessons = Lessons::default();
-        for ((words, labels), example) in tagged.iter().zip(examples) {
-            growth.context.check()?;
+        let tagger = Self { familiar: count::distinct(familiar), ..Self::default() };
+        let mut instances = Instances::default();
+        for ((words, labels), Segmented { example, .. }) in tagged.iter().zip(rows) {
+            trainer.context.check()?;
             forest::replay(&tagger.tagging(words), labels, |_, _, cues, label| {
-                lessons.add(cues, label, example.number);
+                instances.add(cues, label, example.number, 1);
             });
         }
-        Ok(Self { forest: growth.with(HABIT).grow(lessons)?, ..tagger })
+        Ok(Self { forest: trainer.with(TAGGER_FOREST).grow(instances)?, ..tagger })
     }
 
     /// The likeliest ways to take a clause apart. There is at least one.
@@ -118,12 +107,6 @@ impl Tagger {
         Parse { clause, seat: Seat::Nowhere, roles: Vec::new(), probability: 1.0 }
     }
 
-    /// Its forest.
-    pub fn forest(&self) -> &Forest {
-        &self.forest
-    }
-
-    /// Says what is wrong with a tagger read from a file.
     pub fn check(&self, generator: &Generator) -> Result<(), String> {
         if !self.familiar.is_sorted() {
             return Err("its familiar words are out of order".to_owned());
@@ -137,26 +120,22 @@ impl Tagger {
     }
 
     fn tagging<'a>(&self, words: &'a [Word]) -> Tagging<'a> {
-        let seen = |word: &Word| if self.knows(word) { word.digest() } else { Digest::default() };
+        let seen = |word: &Word| if self.knows(word) { word.hashed() } else { Hash64::default() };
         Tagging { words, seen: words.iter().map(seen).collect() }
     }
 }
 
 fn name(word: &Word) -> Cue {
-    Cue::digested(Topic::Words, 0, word.digest())
+    Cue::hashed(Topic::Words, 0, word.hashed())
 }
 
 /// The words of an example, with their tags.
-fn tags(
-    generator: &Generator,
-    example: &Example,
-    dissection: &Dissection,
-) -> (Vec<Word>, Vec<Label>) {
-    let Clause { template, head, particle } = &dissection.clause;
+fn tags(generator: &Generator, row: &Segmented) -> (Vec<Word>, Vec<Label>) {
+    let Segmented { example, stem, clause: Clause { template, head, particle }, .. } = row;
     let (mut words, mut labels, mut attached) = (Vec::new(), Vec::new(), &[][..]);
-    let seat = dissection.stem.parts.seat;
-    for span in template.chunk_by(|one, other| one.1.is_some() && one.1 == other.1) {
-        let (word, owner) = &span[0];
+    let seat = stem.parts.seat;
+    for span in spans(template) {
+        let Slot { word, owner } = &span[0];
         let (spelled, label) = if word.is(PARTICLE) && word.leans.1 && seat == Seat::Prefix {
             attached = particle;
             continue;
@@ -169,7 +148,7 @@ fn tags(
             let role =
                 owner.and_then(|at| generator.free_roles.position(&example.bundle.items[at]));
             let label = role.map_or(FUNCTION_WORD, |role| STARTS_ARGUMENT + role as Label);
-            (span.iter().map(|slot| slot.0.clone()).collect(), label)
+            (span.iter().map(|slot| slot.word.clone()).collect(), label)
         };
         labels.extend((0..spelled.len()).map(|at| if at == 0 { label } else { CONTINUES }));
         words.extend(spelled);
@@ -191,13 +170,13 @@ fn assemble(words: &[Word], labels: &[Label], probability: f64) -> Parse {
                 parse.clause.take_out(range, HEAD);
             }
             label @ STARTS_ARGUMENT.. => {
-                parse.clause.template[range]
-                    .iter_mut()
-                    .for_each(|slot| slot.1 = Some(parse.roles.len()));
+                let owner = Some(parse.roles.len());
+                parse.clause.template[range].iter_mut().for_each(|slot| slot.owner = owner);
                 parse.roles.push((label - STARTS_ARGUMENT) as usize);
             }
             label => {
-                (at, parse.seat) = (range.start + 1, SEATS[(label - STARTS_PARTICLE) as usize]);
+                at = range.start + 1;
+                parse.seat = SEATS[(label - STARTS_PARTICLE) as usize];
                 parse.clause.take_out(range, PARTICLE);
             }
         }
@@ -208,8 +187,8 @@ fn assemble(words: &[Word], labels: &[Label], probability: f64) -> Parse {
 /// The tagger at work on one clause.
 struct Tagging<'a> {
     words: &'a [Word],
-    /// The digest of each familiar word, and the empty digest for any other.
-    seen: Vec<Digest>,
+    /// The hash of each familiar word, and the empty hash for any other.
+    seen: Vec<Hash64>,
 }
 
 #[derive(Clone, Default)]
@@ -227,26 +206,25 @@ impl Process for Tagging<'_> {
     fn ask(&self, state: &State, cues: &mut Vec<Cue>) -> Option<usize> {
         let letters = &self.words.get(state.at)?.letters;
         let near = |offset| {
-            self.seen.get(state.at.wrapping_add_signed(offset)).map_or(Digest::of(&[0]), |&it| it)
+            self.seen.get(state.at.wrapping_add_signed(offset)).map_or(Hash64::of(&[0]), |&it| it)
         };
-        let is_strange = |digest: &Digest| *digest == Digest::default();
-        let strange_ahead =
-            self.seen[state.at + 1..].iter().take(16).filter(|it| is_strange(it)).count();
+        let is_new = |hash: &Hash64| *hash == Hash64::default();
+        let new_ahead = self.seen[state.at + 1..].iter().take(16).filter(|it| is_new(it)).count();
         cues.extend([
-            Cue::digested(Topic::Words, 0, near(0)),
-            Cue::digested(Topic::Words, 1, near(-1)),
-            Cue::digested(Topic::Words, 2, near(1)),
+            Cue::hashed(Topic::Words, 0, near(0)),
+            Cue::hashed(Topic::Words, 1, near(-1)),
+            Cue::hashed(Topic::Words, 2, near(1)),
             Cue::new(Topic::Written, 0, &[state.latest]),
             Cue::new(Topic::Place, 0, &[state.at.min(4) as u32]),
             Cue::new(Topic::Place, 1, &[(self.words.len() - state.at).min(4) as u32]),
-            Cue::new(Topic::Place, 2, &[strange_ahead as u32]),
-            Cue::digested(Topic::Spelling, 0, near(-2)),
-            Cue::digested(Topic::Spelling, 1, near(2)),
+            Cue::new(Topic::Place, 2, &[new_ahead as u32]),
+            Cue::hashed(Topic::Spelling, 0, near(-2)),
+            Cue::hashed(Topic::Spelling, 1, near(2)),
         ]);
         let used =
             (0..u64::BITS - state.used.leading_zeros()).filter(|bit| state.used >> bit & 1 == 1);
         cues.extend(used.map(|label| Cue::new(Topic::Written, 1, &[label])));
-        if is_strange(&near(0)) {
+        if is_new(&near(0)) {
             let ends = (2..=letters.len().min(4)).map(|length| &letters[letters.len() - length..]);
             cues.extend(ends.map(|end| Cue::new(Topic::Spelling, 2, end)));
         }
@@ -264,7 +242,8 @@ impl Process for Tagging<'_> {
             _ => false,
         };
         if label != CONTINUES {
-            (state.latest, state.used) = (label, state.used | 1u64.checked_shl(label).unwrap_or(0));
+            state.latest = label;
+            state.used |= 1u64.checked_shl(label).unwrap_or(0);
         }
         state.at += 1;
         let is_headless = state.at == self.words.len() && !has(state.used, STARTS_HEAD..CONTINUES);

@@ -4,8 +4,8 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use crate::morph::forest::Digest;
-use crate::morph::tally;
+use crate::morph::count;
+use crate::morph::forest::Hash64;
 use crate::{Error, Result};
 
 /// The most features in one bundle, counting the values of its roles.
@@ -18,12 +18,12 @@ pub struct Item {
     pub text: String,
     /// How many earlier items of its bundle have the same name.
     pub repeat: u32,
-    /// The digest of its name and its repeat.
-    pub role: Digest,
-    /// The digest of each value. A nested one includes the name of its own role.
-    pub values: SmallVec<[Digest; 4]>,
-    /// The digest of the set of values.
-    pub filling: Digest,
+    /// The hash of its name and its repeat.
+    pub role: Hash64,
+    /// The hash of each value. A nested one includes the name of its own role.
+    pub values: SmallVec<[Hash64; 4]>,
+    /// The hash of the set of values.
+    pub filling: Hash64,
 }
 
 impl Item {
@@ -31,12 +31,12 @@ impl Item {
         let (name, inside) = open(text);
         let repeat = earlier.iter().filter(|item| item.is_role() && item.name() == name).count();
         let mut values = SmallVec::new();
-        digest_values(inside, Digest::default(), &mut values);
+        hash_values(inside, Hash64::default(), &mut values);
         Self {
             text: text.to_owned(),
             repeat: repeat as u32,
-            role: Digest::of_text(name).and(repeat as u32),
-            filling: Digest::of_set(values.iter().copied()),
+            role: Hash64::of_text(name).and(repeat as u32),
+            filling: Hash64::of_set(values.iter().copied()),
             values,
         }
     }
@@ -51,13 +51,12 @@ impl Item {
         open(&self.text).1
     }
 
-    /// Whether it has values.
     pub fn is_role(&self) -> bool {
         !self.values.is_empty()
     }
 
-    /// The digest of all of it, whatever the order of its values.
-    pub fn whole(&self) -> Digest {
+    /// The hash of all of it, whatever the order of its values.
+    pub fn whole(&self) -> Hash64 {
         self.role.join(self.filling)
     }
 }
@@ -65,7 +64,6 @@ impl Item {
 /// The features of one form, in the order in which they were written.
 #[derive(Clone, Debug, Default)]
 pub struct Bundle {
-    /// Its atoms and roles.
     pub items: Vec<Item>,
 }
 
@@ -107,9 +105,9 @@ impl Bundle {
     }
 
     /// Its items as a set, in which the order of items and values plays no part.
-    pub fn as_set(&self) -> Vec<Digest> {
-        let unordered = |item: &Item| Digest::of_text(item.name()).join(item.filling);
-        tally::distinct(self.items.iter().map(unordered))
+    pub fn as_set(&self) -> Vec<Hash64> {
+        let unordered = |item: &Item| Hash64::of_text(item.name()).join(item.filling);
+        count::distinct(self.items.iter().map(unordered))
     }
 }
 
@@ -135,13 +133,13 @@ fn open(item: &str) -> (&str, &str) {
     item.strip_suffix(')').and_then(|item| item.split_once('(')).unwrap_or((item, ""))
 }
 
-fn digest_values(inside: &str, path: Digest, values: &mut SmallVec<[Digest; 4]>) {
+fn hash_values(inside: &str, path: Hash64, values: &mut SmallVec<[Hash64; 4]>) {
     for value in split(inside, &[',', ';']) {
         if values.len() < MAX_FEATURES {
             let (name, nested) = open(value);
-            let path = path.join(Digest::of_text(name));
+            let path = path.join(Hash64::of_text(name));
             values.push(path);
-            digest_values(nested, path, values);
+            hash_values(nested, path, values);
         }
     }
 }

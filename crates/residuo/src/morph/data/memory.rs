@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bundle, Layout, Record};
 use crate::answer::Alternative;
-use crate::morph::tally;
+use crate::morph::count;
 use crate::text::normalize;
 
 /// The distinct training rows.
@@ -24,12 +24,11 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// Remembers these rows.
     pub fn new(records: &[Record]) -> Self {
         let row = |record: &Record| {
             (Self::question(record) + &record.form, record.count.min(u32::MAX.into()))
         };
-        let (rows, counts) = tally::summed(records.iter().map(row)).into_iter().unzip();
+        let (rows, counts) = count::summed(records.iter().map(row)).into_iter().unzip();
         Self { rows, counts, by_form: OnceLock::new() }
     }
 
@@ -39,7 +38,6 @@ impl Memory {
         key(&record.source, known, &record.features)
     }
 
-    /// How many rows it holds.
     pub fn len(&self) -> usize {
         self.rows.len()
     }
@@ -72,7 +70,6 @@ impl Memory {
         by_form.get(&*normalize(form)).into_iter().flatten().filter_map(reading).collect()
     }
 
-    /// Says what is wrong with rows read from a file.
     pub fn check(&self) -> Result<(), String> {
         let sound = self.rows.len() == self.counts.len()
             && self.rows.is_sorted()

@@ -4,7 +4,6 @@ mod bundle;
 mod layout;
 mod memory;
 mod script;
-mod vowels;
 
 pub use crate::corpus::Layout;
 pub use bundle::{Bundle, Item};

@@ -9,29 +9,24 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::char::{canonical_combining_class, compose, is_combining_mark};
 use unicode_normalization::{UnicodeNormalization, is_nfc, is_nfd};
 
-use super::{Record, vowels};
-use crate::morph::tally;
+use super::Record;
+use crate::morph::count;
+use crate::morph::tuning::BASES_OF_A_FREE_MARK;
+use crate::segments::vowels;
 
 /// A code point, or from [`Script::FIRST_FREE`] on a symbol that a machine has made up.
 pub type Letter = u32;
 
-/// What stands between words.
 pub const SPACE: Letter = ' ' as Letter;
 
 /// The letters that Unicode names FINAL, after their usual shapes.
 const FINAL_SHAPES: [(char, char); 6] =
     [('σ', 'ς'), ('כ', 'ך'), ('מ', 'ם'), ('נ', 'ן'), ('פ', 'ף'), ('צ', 'ץ')];
-/// A mark is a letter of its own if it sits on this many different bases.
-const BASES_OF_A_FREE_MARK: usize = 3;
 
-/// The broad class of a letter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sound {
-    /// Neither a vowel nor a mark.
     Consonant,
-    /// A vowel.
     Vowel,
-    /// A combining mark.
     Mark,
 }
 
@@ -44,7 +39,7 @@ pub struct Script {
     /// The letters that take their final shape at the end of a word.
     finals: Vec<char>,
     /// Sorted.
-    vowels: Vec<Letter>,
+    pub vowels: Vec<Letter>,
     /// Whether marks are written apart from their bases.
     decomposed: bool,
     /// Pairs of marks, in canonical order, that are written the other way round.
@@ -64,7 +59,7 @@ impl Script {
         for word in texts.flat_map(|text| text.split(|c| !is_in_word(c))) {
             *counts.entry(word).or_default() += 1;
         }
-        let words = tally::distinct(counts.keys().copied());
+        let words = count::distinct(counts.keys().copied());
         let marked: Vec<&str> = words.iter().copied().filter(|word| !word.is_ascii()).collect();
         let only = |is: fn(&str) -> bool, not: fn(&str) -> bool| {
             marked.iter().filter(|word| is(word) && !not(word)).count()
@@ -79,9 +74,15 @@ impl Script {
         let common = marked.iter().filter(|word| counts[*word] > 1);
         let regular = common.map(|&word| (script.respell(word), word));
         let unusual = regular.filter(|(regular, word)| counts.get(&**regular) < counts.get(word));
-        script.spellings = tally::distinct(unusual.map(|(regular, word)| (regular, word.into())));
+        script.spellings = count::distinct(unusual.map(|(regular, word)| (regular, word.into())));
         let sources = records.iter().flat_map(|record| record.source.split(|c| !is_in_word(c)));
-        script.vowels = vowels::find(tally::distinct(sources).iter().map(|it| script.read(it)));
+        let mut lemmas = Vec::from_iter(count::distinct(sources).iter().map(|it| script.read(it)));
+        let with_marks: usize = lemmas.iter().map(Vec::len).sum();
+        lemmas.iter_mut().for_each(|lemma| lemma.retain(|&letter| !Self::is_mark(letter)));
+        // Where over a third of the letters are marks, they do the work of vowels.
+        if 2 * with_marks <= 3 * lemmas.iter().map(Vec::len).sum::<usize>() {
+            script.vowels = vowels::find(lemmas);
+        }
         script
     }
 
@@ -153,7 +154,6 @@ impl Script {
         String::from_iter(characters)
     }
 
-    /// The broad class of a letter.
     #[inline]
     pub fn sound(&self, letter: Letter) -> Sound {
         if self.vowels.contains(&letter) {
@@ -165,12 +165,6 @@ impl Script {
         }
     }
 
-    /// The letters that were found to be vowels.
-    pub fn vowels(&self) -> &[Letter] {
-        &self.vowels
-    }
-
-    /// Whether a letter is a combining mark.
     #[inline]
     pub fn is_mark(letter: Letter) -> bool {
         letter >= 0x300 && char::from_u32(letter).is_some_and(is_combining_mark)
@@ -186,7 +180,6 @@ impl Script {
         char::from_u32(letter).is_some_and(|character| character != '\n')
     }
 
-    /// Whether a script that was read from a file is well formed.
     pub fn is_sound(&self) -> bool {
         let equivalent = |(regular, word): &(String, String)| regular.nfc().eq(word.nfc());
         self.spellings.is_sorted() && self.spellings.iter().all(equivalent)
@@ -218,8 +211,8 @@ fn free_marks(words: &[&str]) -> Vec<char> {
             }
         }
     }
-    let common = tally::counted(seated).into_iter().filter(|seat| seat.1 * 500 > words.len());
-    let bases = tally::counted(common.map(|((mark, _), _)| mark)).into_iter();
+    let common = count::counted(seated).into_iter().filter(|seat| seat.1 * 500 > words.len());
+    let bases = count::counted(common.map(|((mark, _), _)| mark)).into_iter();
     bases.filter(|&(_, bases)| bases >= BASES_OF_A_FREE_MARK).map(|(mark, _)| mark).collect()
 }
 
@@ -245,5 +238,5 @@ fn swapped(words: &[&str]) -> Vec<(char, char)> {
             }
         }
     }
-    tally::summed(votes).into_iter().filter(|vote| vote.1 > 0).map(|vote| vote.0).collect()
+    count::summed(votes).into_iter().filter(|vote| vote.1 > 0).map(|vote| vote.0).collect()
 }

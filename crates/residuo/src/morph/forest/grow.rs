@@ -2,105 +2,100 @@
 //!
 //! A node keeps a sparse table of how often each cue meets each label. Only the smaller child of a
 //! split is counted, and the larger is what remains. With the depth bounded, the time is linear in
-//! the lessons.
+//! the instances.
 
 use std::ops::Range;
 
+use fastrand::Rng;
 use indexmap::IndexSet;
-use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::lessons::SHARED;
-use super::table::{Entry, Table};
-use super::{Forest, Lessons, Topic};
-use crate::{Context, Result};
-
-/// The most tests on one path.
-const DEEPEST: u32 = 120;
-/// The count of the likeliest label of a leaf.
-const SHARES: u32 = 24;
-/// The most labels in a leaf.
-const LEAF_LABELS: usize = 16;
-/// The share of the lemmas that each tree learns from.
-const SAMPLED: f64 = 0.9;
-/// The most of a gain that chance takes away.
-const NOISE: f64 = 0.85;
-/// The gain, in nats, that earns a doubtful cue its place.
-const USEFUL_GAIN: f64 = 6.0;
-/// If cues about the lemma bring less than this share of a trial tree's gain, they are doubtful
-/// too.
-const LEXICAL_SHARE: f64 = 0.015;
-/// How much of its doubt a node hands on through a test that does not tell lemmas apart.
-const DOUBT_OF_FEATURES: f32 = 0.2;
+use super::contingency::{Contingency, Entry};
+use super::instances::SHARED;
+use super::{Forest, Instances, Topic, Voters};
+use crate::morph::tuning::*;
+use crate::{Context, Result, parallel};
 
 /// How a forest is grown.
 #[derive(Clone, Copy)]
-pub struct Habit {
-    /// How many trees it has.
+pub struct Settings {
     pub trees: usize,
     /// The gain, in nats, below which a node is left mixed.
     pub least_gain: f64,
-    /// For how many lemmas a node's belief counts in its children.
-    pub doubt: f32,
+    /// For how many lemmas a node's distribution counts in its children.
+    pub smoothing: f32,
 }
 
-/// All that goes into growing a forest, but its lessons.
+/// All that goes into growing a forest, but its instances.
 #[derive(Clone, Copy)]
-pub struct Growth<'a> {
-    habit: Habit,
+pub struct Trainer<'a> {
+    settings: Settings,
     seed: u64,
-    /// For cancellation.
     pub context: &'a Context,
 }
 
-impl<'a> Growth<'a> {
-    /// The growth of one plain tree, with this source of random choices.
+impl<'a> Trainer<'a> {
+    /// A trainer of one plain tree, with this source of random choices.
     pub fn new(seed: u64, context: &'a Context) -> Self {
-        Self { habit: Habit { trees: 1, least_gain: 0.0, doubt: 0.0 }, seed, context }
+        Self { settings: Settings { trees: 1, least_gain: 0.0, smoothing: 0.0 }, seed, context }
     }
 
-    /// The same with another habit.
-    pub fn with(self, habit: Habit) -> Self {
-        Self { habit, ..self }
+    pub fn with(self, settings: Settings) -> Self {
+        Self { settings, ..self }
     }
 
-    /// A forest for each set of lessons.
-    pub fn grow_all<const N: usize>(self, lessons: [Lessons; N]) -> Result<[Forest; N]> {
-        let grown = lessons.into_par_iter().map(|lessons| self.grow(lessons));
-        let mut forests = grown.collect::<Result<Vec<_>>>()?.into_iter();
+    pub fn grow_all<const N: usize>(self, instances: [Instances; N]) -> Result<[Forest; N]> {
+        let mut forests =
+            parallel::try_map(instances, |instances| self.grow(instances))?.into_iter();
         Ok(std::array::from_fn(|_| forests.next().unwrap_or_default()))
     }
 
-    /// A forest that has learned these lessons.
-    pub fn grow(self, mut lessons: Lessons) -> Result<Forest> {
-        let mut labels = lessons.list.values().map(|lesson| lesson.label);
+    pub fn grow(self, mut instances: Instances) -> Result<Forest> {
+        let mut labels = instances.list.values().map(|instance| instance.label);
         let Some(first) = labels.next() else { return Ok(Forest::default()) };
-        let trees = if labels.all(|label| label == first) { 1 } else { self.habit.trees };
-        if trees > 1 && lessons.cues.iter().any(|cue| cue.topic().is_doubtful()) {
-            lessons = lessons.keeping(&self.useful_cues(&lessons)?);
+        let trees = if labels.all(|label| label == first) { 1 } else { self.settings.trees };
+        if trees > 1 && instances.cues.iter().any(|cue| cue.topic().is_doubtful()) {
+            instances = instances.keeping(&self.useful_cues(&instances)?);
         }
-        let table = Table::new(&lessons);
-        let grow = |tree| {
-            let mut random = fastrand::Rng::with_seed(self.seed ^ (tree as u64) << 32).fork();
-            let sample = table.sample(if trees > 1 { SAMPLED } else { 1.0 }, &mut random);
-            Grower::new(&table, self, Some(random)).grow(sample)
-        };
-        let grown: Vec<Vec<Node>> = (0..trees).into_par_iter().map(grow).collect::<Result<_>>()?;
-        Ok(assemble(&lessons, grown))
+        let table = Contingency::new(&instances);
+        let grown = parallel::try_map(0..trees, |tree| {
+            let (bag, random) = self.bag(tree);
+            let all = 0..table.rows.len() as u32;
+            let is_drawn = |&row: &u32| trees == 1 || bag.holds(table.rows[row as usize].lemma);
+            let mut sample: Vec<u32> = all.clone().filter(is_drawn).collect();
+            if sample.is_empty() {
+                sample.extend(all);
+            }
+            TreeBuilder::new(&table, self, Some(random)).grow(sample)
+        })?;
+        Ok(assemble(&instances, grown))
+    }
+
+    /// The trees that never see a lemma. They have the same positions in every forest.
+    pub fn out_of_bag(self, lemma: u32) -> Voters {
+        Voters((0..64).filter(|&tree| !self.bag(tree).0.holds(lemma)).map(|tree| 1 << tree).sum())
+    }
+
+    /// The lemmas of a tree, and the source of its other random choices.
+    fn bag(self, tree: usize) -> (Bag, Rng) {
+        let mut random = Rng::with_seed(self.seed ^ (tree as u64) << 32).fork();
+        (Bag { salt: random.u64(..) }, random)
     }
 
     /// Which cues are either not doubtful, or gain enough in a trial tree.
-    fn useful_cues(self, lessons: &Lessons) -> Result<Vec<bool>> {
-        let table = Table::new(lessons);
-        let mut gains = vec![0.0; lessons.cues.len()];
-        for node in Grower::new(&table, self, None).grow((0..table.rows.len() as u32).collect())? {
+    fn useful_cues(self, instances: &Instances) -> Result<Vec<bool>> {
+        let table = Contingency::new(instances);
+        let mut gains = vec![0.0; instances.cues.len()];
+        for node in
+            TreeBuilder::new(&table, self, None).grow((0..table.rows.len() as u32).collect())?
+        {
             if let Node::Test { cue, gain } = node {
                 gains[cue as usize] += gain;
             }
         }
         let enough = f64::min(USEFUL_GAIN, table.rows.len() as f64 / 100.0);
-        let cues = || lessons.cues.iter().map(|cue| cue.topic()).zip(gains.iter().copied());
+        let cues = || instances.cues.iter().map(|cue| cue.topic()).zip(gains.iter().copied());
         let lexical: f64 = cues().filter(|cue| cue.0.is_of_lemma()).map(|cue| cue.1).sum();
         let is_lexical = lexical > LEXICAL_SHARE * gains.iter().sum::<f64>();
         let is_doubtful =
@@ -109,16 +104,27 @@ impl<'a> Growth<'a> {
     }
 }
 
+/// The lemmas that one tree learns from.
+struct Bag {
+    salt: u64,
+}
+
+impl Bag {
+    fn holds(&self, lemma: u32) -> bool {
+        lemma == SHARED || Rng::with_seed(self.salt ^ u64::from(lemma)).f64() < SAMPLED
+    }
+}
+
 enum Node {
     Test { cue: u32, gain: f64 },
     Leaf(SmallVec<[u32; 2]>),
 }
 
-fn assemble(lessons: &Lessons, trees: Vec<Vec<Node>>) -> Forest {
+fn assemble(instances: &Instances, trees: Vec<Vec<Node>>) -> Forest {
     let mut cues = IndexSet::<_, FxBuildHasher>::default();
     let mut leaves = IndexSet::<_, FxBuildHasher>::default();
     let nodes = trees.into_iter().flatten().map(|node| match node {
-        Node::Test { cue, .. } => cues.insert_full(lessons.cues[cue as usize]).0 as i32,
+        Node::Test { cue, .. } => cues.insert_full(instances.cues[cue as usize]).0 as i32,
         Node::Leaf(leaf) => !(leaves.insert_full(leaf).0 as i32),
     });
     let nodes = nodes.collect();
@@ -134,41 +140,39 @@ struct Pending {
     labels: Vec<(u32, u32)>,
     depth: u32,
     /// What its parent believed, and how many lemmas that counts for.
-    prior: (Belief, f32),
+    prior: (Distribution, f32),
 }
 
-type Belief = SmallVec<[(u32, f32); 8]>;
+type Distribution = SmallVec<[(u32, f32); 8]>;
 
-struct Grower<'a> {
-    table: &'a Table<'a>,
-    growth: Growth<'a>,
-    random: Option<fastrand::Rng>,
+struct TreeBuilder<'a> {
+    table: &'a Contingency<'a>,
+    trainer: Trainer<'a>,
+    random: Option<Rng>,
     /// Scratch counts by pair and by label, which are zero between uses.
     pair_counts: Vec<u32>,
     label_counts: Vec<u32>,
-    /// Scratch space for a list of entries.
     moved: Vec<Entry>,
 }
 
-impl<'a> Grower<'a> {
-    fn new(table: &'a Table<'a>, growth: Growth<'a>, random: Option<fastrand::Rng>) -> Self {
+impl<'a> TreeBuilder<'a> {
+    fn new(table: &'a Contingency<'a>, trainer: Trainer<'a>, random: Option<Rng>) -> Self {
         let (pair_counts, label_counts) = (vec![0; table.pairs.len()], vec![0; table.labels.len()]);
-        Self { table, growth, random, pair_counts, label_counts, moved: table.pairs.clone() }
+        Self { table, trainer, random, pair_counts, label_counts, moved: table.pairs.clone() }
     }
 
-    /// The nodes of one tree, in preorder.
     fn grow(mut self, mut rows: Vec<u32>) -> Result<Vec<Node>> {
         let (mut nodes, mut spare) = (Vec::new(), Vec::new());
         let mut stack = vec![self.root(&rows)];
         while let Some(mut node) = stack.pop() {
-            self.growth.context.check()?;
-            let belief = self.belief(&node, &rows[node.rows.clone()]);
+            self.trainer.context.check()?;
+            let distribution = self.distribution(&node, &rows[node.rows.clone()]);
             let Some((cue, gain)) = self.best_test(&node) else {
-                nodes.push(self.leaf(&belief));
+                nodes.push(self.leaf(&distribution));
                 continue;
             };
-            let share = if self.table.lexical[cue as usize] { 1.0 } else { DOUBT_OF_FEATURES };
-            node.prior = (belief, share * self.growth.habit.doubt);
+            let share = if self.table.lexical[cue as usize] { 1.0 } else { FEATURE_SMOOTHING };
+            node.prior = (distribution, share * self.trainer.settings.smoothing);
             nodes.push(Node::Test { cue, gain });
             let Range { start, end } = node.rows;
             let middle = start + self.table.partition(&mut rows[start..end], cue, &mut spare);
@@ -205,35 +209,37 @@ impl<'a> Grower<'a> {
     }
 
     /// The probabilities of the labels, which lean on the parent's where few lemmas are here.
-    fn belief(&self, node: &Pending, rows: &[u32]) -> Belief {
-        let (prior, doubt) = &node.prior;
+    fn distribution(&self, node: &Pending, rows: &[u32]) -> Distribution {
+        let (prior, smoothing) = &node.prior;
         let (mut lemmas, mut latest) = (0, SHARED);
         for row in rows.iter().map(|&row| &self.table.rows[row as usize]) {
-            if row.teacher == SHARED {
+            if row.lemma == SHARED {
                 lemmas += row.weight;
             } else {
-                lemmas += u32::from(std::mem::replace(&mut latest, row.teacher) != row.teacher);
+                lemmas += u32::from(std::mem::replace(&mut latest, row.lemma) != row.lemma);
             }
-            if lemmas > 2 * SHARES {
+            if lemmas > 2 * LEAF_COUNT {
                 break;
             }
         }
-        let borrowed = if lemmas > 2 * SHARES { 0.0 } else { doubt / (doubt + lemmas as f32) };
+        let borrowed =
+            if lemmas > 2 * LEAF_COUNT { 0.0 } else { smoothing / (smoothing + lemmas as f32) };
         let unit = (1.0 - borrowed) / node.labels.iter().map(|label| label.1).sum::<u32>() as f32;
-        let mut belief: Belief =
+        let mut distribution: Distribution =
             node.labels.iter().map(|&(label, count)| (label, unit * count as f32)).collect();
-        for &(label, share) in prior.iter().filter(|it| it.1 * borrowed * SHARES as f32 > 0.25) {
-            match belief.iter_mut().find(|it| it.0 == label) {
+        for &(label, share) in prior.iter().filter(|it| it.1 * borrowed * LEAF_COUNT as f32 > 0.25)
+        {
+            match distribution.iter_mut().find(|it| it.0 == label) {
                 Some(own) => own.1 += borrowed * share,
-                None => belief.push((label, borrowed * share)),
+                None => distribution.push((label, borrowed * share)),
             }
         }
-        belief
+        distribution
     }
 
-    fn leaf(&self, belief: &Belief) -> Node {
-        let scale = SHARES as f32 / belief.iter().map(|it| it.1).fold(0.0, f32::max);
-        let rounded = belief.iter().map(|&(label, share)| {
+    fn leaf(&self, distribution: &Distribution) -> Node {
+        let scale = LEAF_COUNT as f32 / distribution.iter().map(|it| it.1).fold(0.0, f32::max);
+        let rounded = distribution.iter().map(|&(label, share)| {
             [self.table.labels[label as usize], (share * scale + 0.5) as u32]
         });
         let mut entries: Vec<[u32; 2]> = rounded.filter(|entry| entry[1] > 0).collect();
@@ -244,7 +250,7 @@ impl<'a> Grower<'a> {
 
     /// The cue with the best perturbed gain, and its true gain.
     fn best_test(&mut self, node: &Pending) -> Option<(u32, f64)> {
-        if node.labels.len() < 2 || node.depth == DEEPEST {
+        if node.labels.len() < 2 || node.depth == MOST_DEPTH {
             return None;
         }
         let n_log_n = |count: u32| self.table.n_log_n[count as usize];
@@ -253,7 +259,7 @@ impl<'a> Grower<'a> {
         let (mut best, mut best_score) = (None, 0.0);
         // In a small sample even a perfect test gains little, and must still be made.
         let least =
-            self.growth.habit.least_gain.min(self.table.rows.len() as f64 / 1000.0).max(1e-6);
+            self.trainer.settings.least_gain.min(self.table.rows.len() as f64 / 1000.0).max(1e-6);
         for entries in node.entries.chunk_by(|one, other| one.cue == other.cue) {
             let (mut inside, mut gain) = (0, n_log_n(total));
             for entry in entries {
@@ -300,8 +306,7 @@ impl<'a> Grower<'a> {
         Pending { rows: taken, entries, labels, depth: node.depth, prior: node.prior.clone() }
     }
 
-    /// Moves the scratch counts out of `entries`, into a new list. It has no branches to
-    /// mispredict.
+    /// Moves the scratch counts out of `entries`, into a new list, with no branch to mispredict.
     fn subtract(&mut self, entries: &mut Vec<Entry>) -> Vec<Entry> {
         let moved = &mut self.moved[..entries.len()];
         let (mut kept, mut taken) = (0, 0);

@@ -4,19 +4,19 @@
 //! with randomly perturbed gains (after Breiman, "Random forests", 2001), so the share of trees
 //! that vote for a label estimates its probability for a new lemma.
 
+mod beam;
+mod contingency;
 mod cue;
 mod grow;
-mod lessons;
-mod search;
-mod table;
+mod instances;
 
 use std::sync::OnceLock;
 
-pub use cue::{Cue, Digest, Topic};
-pub use grow::{Growth, Habit};
-pub use lessons::Lessons;
+pub use beam::{Beam, Process, likelihood, replay, search};
+pub use cue::{Cue, Hash64, Topic};
+pub use grow::{Settings, Trainer};
+pub use instances::Instances;
 use rustc_hash::FxHashMap;
-pub use search::{Beam, Process, likelihood, replay, search};
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
@@ -26,16 +26,31 @@ pub type Label = u32;
 /// Labels with their probabilities.
 pub type Votes = SmallVec<[(Label, f32); 8]>;
 
-/// Whether a label is 0 for no or 1 for yes.
 pub fn is_yes_or_no(label: Label) -> bool {
     label < 2
+}
+
+/// The trees that may vote, by their positions in any forest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Voters(u64);
+
+impl Voters {
+    pub const ALL: Self = Self(u64::MAX);
+
+    fn includes(self, tree: usize) -> bool {
+        self.0 >> (tree % 64) & 1 == 1
+    }
+
+    /// How many of them a forest of so many trees has.
+    pub fn among(self, trees: usize) -> usize {
+        (0..trees).filter(|&tree| self.includes(tree)).count()
+    }
 }
 
 /// Trees that vote on one question.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Forest {
-    /// The cues that are tested.
     cues: Vec<Cue>,
     /// The trees in preorder, yes before no: the position of a cue, or -1 less that of a leaf.
     nodes: Vec<i32>,
@@ -58,24 +73,24 @@ struct Index {
 type Holding = SmallVec<[u64; 64]>;
 
 impl Forest {
-    /// How many tests its trees hold.
-    pub fn size(&self) -> usize {
-        self.nodes.iter().filter(|&&node| node >= 0).count()
-    }
-
-    /// Whether any tree tests this cue.
     pub fn tests(&self, cue: Cue) -> bool {
         self.index().positions.contains_key(&cue)
     }
 
     /// The probability of each label where these cues hold. Without trees the label is 0.
-    pub fn votes(&self, cues: &[Cue]) -> Votes {
-        let (mut votes, index) = (Votes::new(), self.index());
-        if index.roots.is_empty() {
-            return smallvec![(0, 1.0)];
+    pub fn votes(&self, cues: &[Cue], mut voters: Voters) -> Votes {
+        let index = self.index();
+        match index.roots.len() {
+            0 => return smallvec![(0, 1.0)],
+            // Only one label ever occurred, so there was nothing to sample.
+            1 => voters = Voters::ALL,
+            _ => {}
         }
-        let (holding, share) = (self.holding(cues), 1.0 / index.roots.len() as f32);
-        for &root in &index.roots {
+        let holding = self.holding(cues);
+        let share = 1.0 / voters.among(index.roots.len()) as f32;
+        let mut votes = Votes::new();
+        for (_, &root) in index.roots.iter().enumerate().filter(|&(tree, _)| voters.includes(tree))
+        {
             let leaf = self.descend(index, root, &holding, |_| ());
             let total: f32 = leaf.chunks_exact(2).map(|entry| entry[1] as f32).sum();
             for entry in leaf.chunks_exact(2) {
@@ -89,9 +104,8 @@ impl Forest {
         votes
     }
 
-    /// The probability of one label.
-    pub fn probability(&self, cues: &[Cue], label: Label) -> f32 {
-        self.votes(cues).iter().find(|vote| vote.0 == label).map_or(0.0, |vote| vote.1)
+    pub fn probability(&self, cues: &[Cue], label: Label, voters: Voters) -> f32 {
+        self.votes(cues, voters).iter().find(|vote| vote.0 == label).map_or(0.0, |vote| vote.1)
     }
 
     /// The cues that most trees which give `label` found to hold on their way, commonest first.
@@ -106,7 +120,7 @@ impl Forest {
                 used.extend(path);
             }
         }
-        let ranked = super::tally::ranked(used).into_iter();
+        let ranked = super::count::ranked(used).into_iter();
         ranked.filter(|&(_, trees)| 3 * trees > agreeing).map(|(cue, _)| cue).collect()
     }
 

@@ -9,19 +9,10 @@ use super::alignment::{Step, align, spell};
 use super::frame::Content;
 use super::{Clause, Generator, Inflection, Letter, Meaning, Stem};
 use crate::morph::forest::Beam;
-
-/// The probability below which a template is a surprise.
-const SURPRISING: f64 = 0.5;
-/// The chance that a surprise carries over to a head that was expected to be the same, or similar.
-const SAME_CELL: f64 = 0.95;
-const NEAR_CELL: f64 = 0.45;
-/// How many lemmas are tried as a model for a surprising template, and how many are followed.
-const MODELS_TRIED: usize = 400;
-const MODELS_FOLLOWED: usize = 3;
+use crate::morph::tuning::*;
 
 /// A clause that a lemma is known to have.
 pub struct Known<'a> {
-    /// Its features.
     pub meaning: &'a Meaning<'a>,
     /// The steps from the stem to its head.
     pub steps: &'a [Step],
@@ -74,12 +65,11 @@ impl Generator {
         heads
     }
 
-    /// The bases whose habits the template follows: the lemma's own, or those that explain a
-    /// surprise.
+    /// The bases that the template follows: the lemma's own, or those that explain a surprise.
     fn models<'a>(&'a self, stem: &'a Stem, known: &Known<'_>) -> Vec<&'a [Letter]> {
         let own = &stem.parts.base[..];
-        let Some(mut clause) = known.clause.clone() else { return vec![own] };
-        self.generalise_tail(&mut clause);
+        let Some(clause) = known.clause.clone() else { return vec![own] };
+        let clause = self.with_classes(clause);
         let likelihood = |model: &[Letter]| {
             let content = Content { model, ..self.content(stem, known.steps, known.meaning) };
             self.frame.likelihood(&content, &clause.template)
@@ -88,13 +78,8 @@ impl Generator {
         if expected >= SURPRISING {
             return vec![own];
         }
-        let habitual = self
-            .relatives
-            .bases()
-            .iter()
-            .filter(|lemma| self.frame.knows_habits_of(lemma))
-            .take(MODELS_TRIED);
-        let candidates = habitual.map(Vec::as_slice).chain([&[][..]]);
+        let marked = self.relatives.0.iter().filter(|base| self.frame.singles_out(base));
+        let candidates = marked.take(MODELS_TRIED).map(Vec::as_slice).chain([&[][..]]);
         let mut better: Vec<_> =
             candidates.map(|it| (it, likelihood(it))).filter(|it| it.1 > 2.0 * expected).collect();
         better.sort_by(|one, other| other.1.total_cmp(&one.1));

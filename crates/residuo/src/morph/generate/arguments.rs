@@ -5,25 +5,19 @@
 //! run of words that it explains best. A role that nearly always gets some words is *free*. The
 //! subject, which nearly every row has, stays with the rest of the bundle.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::clause::Clause;
+use super::clause::{Clause, Slot};
 use super::meaning::FreeRoles;
+use crate::morph::count;
 use crate::morph::data::{Bundle, Item};
-use crate::morph::forest::Digest;
-use crate::morph::tally;
+use crate::morph::forest::Hash64;
+use crate::morph::tuning::*;
 use crate::{Context, Result};
 
-const ROUNDS: usize = 10;
-/// The most words in one argument.
-const LONGEST_SPAN: usize = 4;
-/// The most arguments of one clause that are given words.
-const MOST_ARGUMENTS: usize = 6;
-/// The share of rows that makes a role the subject, and of a role's rows that makes it free.
-const NEARLY_ALL: f64 = 0.85;
-/// The log of the odds against an argument with no words, or one that repeats another's.
-const SILENCE: f64 = -3.0;
 const TINY: f64 = 1e-4;
 
 /// An item with its position in its bundle.
@@ -42,21 +36,22 @@ struct Row<'a> {
 /// Marks the owner of each word of each clause, and says which roles are free.
 pub fn assign(bundles: &[&Bundle], clauses: &mut [Clause], context: &Context) -> Result<FreeRoles> {
     let rates = Rates::learn(bundles, clauses, context)?;
-    let mut places = FxHashMap::<(Digest, usize), f64>::default();
-    let mut spoken = Vec::new();
+    let mut places = FxHashMap::<(Hash64, usize), f64>::default();
+    // For each role, whether each of its arguments has words.
+    let mut spoken = BTreeMap::<(&str, u32), Vec<bool>>::new();
     for row in &rates.rows {
         let owners = rates.best_spans(row, |_| true, |_, _| 0.0, 0.0);
         for (argument, &(_, item)) in row.arguments.iter().enumerate() {
             let start = owners.iter().position(|&owner| owner == Some(argument));
-            spoken.push(((item.name(), item.repeat), start.is_some()));
+            spoken.entry((item.name(), item.repeat)).or_default().push(start.is_some());
             start.inspect(|&start| *places.entry((item.role, start)).or_default() += 1.0);
         }
     }
-    spoken.sort_unstable();
-    let free = spoken.chunk_by(|one, other| one.0 == other.0).filter(|uses| {
-        uses.iter().filter(|it| it.1).count() as f64 >= NEARLY_ALL * uses.len() as f64
+    spoken.retain(|_, uses| {
+        uses.iter().filter(|&&it| it).count() as f64 >= NEARLY_ALL * uses.len() as f64
     });
-    let free = FreeRoles(free.map(|uses| (uses[0].0.0.to_owned(), uses[0].0.1)).collect());
+    let free =
+        FreeRoles(spoken.into_keys().map(|(name, repeat)| (name.to_owned(), repeat)).collect());
 
     // Where the same word comes twice, the usual place of the role decides.
     let place = |item: &Item, start| {
@@ -66,7 +61,7 @@ pub fn assign(bundles: &[&Bundle], clauses: &mut [Clause], context: &Context) ->
         context.check()?;
         let owners = rates.best_spans(row, |item| free.holds(item), place, SILENCE);
         for (slot, owner) in clause.template.iter_mut().zip(owners) {
-            slot.1 = owner.map(|argument| row.arguments[argument].0);
+            slot.owner = owner.map(|argument| row.arguments[argument].0);
         }
     }
     Ok(free)
@@ -81,10 +76,10 @@ struct Rates<'a> {
 impl<'a> Rates<'a> {
     fn learn(bundles: &[&'a Bundle], clauses: &[Clause], context: &Context) -> Result<Self> {
         let roles = bundles.iter().flat_map(|bundle| &bundle.items).filter(|item| item.is_role());
-        let commonest = tally::ranked(roles.map(|item| item.role)).into_iter().next();
+        let commonest = count::ranked(roles.map(|item| item.role)).into_iter().next();
         let subject = commonest.filter(|role| role.1 as f64 >= NEARLY_ALL * bundles.len() as f64);
-        let mut sources = IndexSet::<Digest, FxBuildHasher>::default();
-        let mut pairs = IndexSet::<(usize, Digest), FxBuildHasher>::default();
+        let mut sources = IndexSet::<Hash64, FxBuildHasher>::default();
+        let mut pairs = IndexSet::<(usize, Hash64), FxBuildHasher>::default();
         let mut rows = Vec::with_capacity(bundles.len());
         for (bundle, clause) in bundles.iter().zip(clauses) {
             context.check()?;
@@ -92,13 +87,10 @@ impl<'a> Rates<'a> {
             let owned =
                 owned.into_iter().map(|(source, owner)| (sources.insert_full(source).0, owner));
             let sources: Vec<(usize, usize)> = owned.collect();
-            let words = clause.template.iter().map(|(word, _)| {
-                let (digest, count) =
-                    (word.digest(), if word.is_placeholder() { 0 } else { sources.len() });
-                sources[..count]
-                    .iter()
-                    .map(|it| pairs.insert_full((it.0, digest)).0 as u32)
-                    .collect()
+            let words = clause.template.iter().map(|Slot { word, .. }| {
+                let hash = word.hashed();
+                let sources = sources.iter().filter(|_| !word.is_placeholder());
+                sources.map(|&(source, _)| pairs.insert_full((source, hash)).0 as u32).collect()
             });
             rows.push(Row { arguments, pairs: words.collect(), sources });
         }
@@ -107,7 +99,7 @@ impl<'a> Rates<'a> {
         let mut exposure = vec![2.0; sources.len()];
         rows.iter().flat_map(|row| &row.sources).for_each(|source| exposure[source.0] += 1.0);
         let mut rates = vec![1.0; pairs.len()];
-        for _ in 0..ROUNDS {
+        for _ in 0..ALIGNMENT_ROUNDS {
             context.check()?;
             let mut credit = vec![0.0; pairs.len()];
             for word in rows.iter().flat_map(|row| &row.pairs) {
@@ -121,8 +113,7 @@ impl<'a> Rates<'a> {
         Ok(Self { rows, rates })
     }
 
-    /// For each word, the log odds that each argument gave it off, rather than the rest of the
-    /// bundle.
+    /// For each word, the log odds that each argument gave it off, and not the rest of the bundle.
     fn odds(&self, row: &Row<'_>) -> Vec<[f64; MOST_ARGUMENTS]> {
         let odds = |word: &Vec<u32>| {
             let mut rates = [TINY; MOST_ARGUMENTS + 1];
@@ -150,11 +141,10 @@ impl<'a> Rates<'a> {
         let mut best = vec![(0.0, None); (odds.len() + 1) * sets];
         for start in (0..odds.len()).rev() {
             (0..sets).for_each(|set| best[start * sets + set].0 = best[(start + 1) * sets + set].0);
-            for (argument, (_, item)) in
-                row.arguments.iter().enumerate().filter(|it| may_speak(it.1.1))
-            {
+            let items = row.arguments.iter().map(|&(_, item)| item);
+            for (argument, item) in items.enumerate().filter(|(_, item)| may_speak(item)) {
                 let mut score = place(item, start) - silence;
-                for end in start + 1..=odds.len().min(start + LONGEST_SPAN) {
+                for end in start + 1..=odds.len().min(start + LONGEST_ARGUMENT) {
                     let repeats = row.pairs[start..end - 1].contains(&row.pairs[end - 1]);
                     score += odds[end - 1][argument] + if repeats { SILENCE } else { 0.0 };
                     for set in (0..sets).filter(|set| set >> argument & 1 == 0) {
@@ -179,9 +169,9 @@ impl<'a> Rates<'a> {
 /// The arguments of a bundle, and its sources with their owners.
 fn sources_of(
     bundle: &Bundle,
-    subject: Option<Digest>,
-) -> (Vec<Argument<'_>>, Vec<(Digest, usize)>) {
-    let (mut arguments, mut sources) = (Vec::new(), vec![(Digest::default(), 0)]);
+    subject: Option<Hash64>,
+) -> (Vec<Argument<'_>>, Vec<(Hash64, usize)>) {
+    let (mut arguments, mut sources) = (Vec::new(), vec![(Hash64::default(), 0)]);
     for (at, item) in bundle.items.iter().enumerate() {
         if item.is_role() && Some(item.role) != subject && arguments.len() < MOST_ARGUMENTS {
             arguments.push((at, item));
@@ -190,8 +180,8 @@ fn sources_of(
             sources.push((item.whole(), 0));
         }
     }
-    let atoms = Digest::of_set(bundle.items.iter().filter(|it| !it.is_role()).map(Item::whole));
-    let cell = Digest::of_set(sources.iter().filter(|it| it.1 == 0).map(|it| it.0));
+    let atoms = Hash64::of_set(bundle.items.iter().filter(|it| !it.is_role()).map(Item::whole));
+    let cell = Hash64::of_set(sources.iter().filter(|it| it.1 == 0).map(|it| it.0));
     sources.extend([(atoms.and(1), 0), (cell.and(2), 0)]);
     (arguments, sources)
 }

@@ -4,14 +4,28 @@ use std::ops::Range;
 
 use super::alignment::likeness;
 use super::particles::{Parts, Seat};
-use super::tokens::{HEAD, PARTICLE, Punctuation, Spread, Word, join};
+use super::tokens::{Dispersion, HEAD, PARTICLE, Punctuation, Word, join};
 use crate::morph::data::{Letter, Script};
+use crate::morph::tuning::{ATTACHED_LIKENESS, COMMONNESS};
 
-/// How much less like the lemma a word is taken to be, for each factor of e in its spread.
-const COMMONNESS: f64 = 0.25;
+/// A word of a template.
+#[derive(Clone, Debug)]
+pub struct Slot {
+    pub word: Word,
+    /// The position in the bundle of the argument that it spells, if any.
+    pub owner: Option<usize>,
+}
 
-/// A word of a template, with the position in the bundle of the argument that it spells, if any.
-pub type Slot = (Word, Option<usize>);
+impl From<Word> for Slot {
+    fn from(word: Word) -> Self {
+        Self { word, owner: None }
+    }
+}
+
+/// The words of each argument together, and every other word alone.
+pub fn spans(template: &[Slot]) -> impl DoubleEndedIterator<Item = &[Slot]> {
+    template.chunk_by(|one, other| one.owner.is_some() && one.owner == other.owner)
+}
 
 /// A clause, taken apart.
 #[derive(Clone, Debug, Default)]
@@ -20,15 +34,13 @@ pub struct Clause {
     pub template: Vec<Slot>,
     /// The inflected word.
     pub head: Vec<Letter>,
-    /// The particle.
     pub particle: Vec<Letter>,
 }
 
 impl Clause {
-    /// Its letters.
     pub fn letters(&self) -> Vec<Letter> {
         let mut letters = Vec::new();
-        for letter in join(self.template.iter().map(|slot| &slot.0)) {
+        for letter in join(self.template.iter().map(|slot| &slot.word)) {
             match letter {
                 HEAD => letters.extend(&self.head),
                 PARTICLE => letters.extend(&self.particle),
@@ -38,55 +50,43 @@ impl Clause {
         letters
     }
 
-    /// The words after the head that spell no argument.
-    pub fn tail(&mut self) -> impl Iterator<Item = &mut Word> {
-        let after = self.template.iter_mut().skip_while(|slot| !slot.0.is(HEAD)).skip(1);
-        after.filter(|slot| slot.1.is_none()).map(|slot| &mut slot.0)
-    }
-
     /// Takes the words in `span` out, as the head or as the particle.
     pub fn take_out(&mut self, span: Range<usize>, placeholder: Letter) {
-        let words: Vec<Word> = self.template.drain(span.clone()).map(|slot| slot.0).collect();
-        self.template.insert(span.start, (Word::placeholder(placeholder, &words), None));
+        let words: Vec<Word> = self.template.drain(span.clone()).map(|slot| slot.word).collect();
+        self.template.insert(span.start, Word::placeholder(placeholder, &words).into());
         *(if placeholder == HEAD { &mut self.head } else { &mut self.particle }) = join(&words);
     }
 
     /// Takes the first letters of the head to be the particle.
     pub fn loosen(&mut self, length: usize) {
-        if let Some(at) = self.template.iter().position(|slot| slot.0.is(HEAD)) {
+        if let Some(at) = self.template.iter().position(|slot| slot.word.is(HEAD)) {
             let mut particle = Word::placeholder(PARTICLE, &[]);
-            particle.leans = (std::mem::take(&mut self.template[at].0.leans.0), true);
-            self.template.insert(at, (particle, None));
+            particle.leans = (std::mem::take(&mut self.template[at].word.leans.0), true);
+            self.template.insert(at, particle.into());
             self.particle = self.head.drain(..length).collect();
         }
     }
 
     /// The clause of these words, with nothing taken out yet.
     pub fn of(words: &[Word]) -> Self {
-        Self {
-            template: words.iter().map(|word| (word.clone(), None)).collect(),
-            ..Self::default()
-        }
+        Self { template: words.iter().cloned().map(Slot::from).collect(), ..Self::default() }
     }
 }
 
 /// Finds a known lemma in its clauses.
-pub struct Finder<'a> {
-    /// How text is written.
+pub struct HeadFinder<'a> {
     pub script: &'a Script,
-    /// How it splits into words.
     pub punctuation: &'a Punctuation,
-    /// Which words are common.
-    pub spread: Spread,
+    pub dispersion: Dispersion,
 }
 
-impl Finder<'_> {
+impl HeadFinder<'_> {
     /// Takes a lemma out of a clause, unless its particle is not there.
-    pub fn dissect(&self, parts: &Parts, words: &[Word]) -> Option<Clause> {
+    pub fn segment(&self, parts: &Parts, words: &[Word]) -> Option<Clause> {
         let mut clause = Clause::of(words);
         let attached = |word: &Word| {
             let rest = word.letters.strip_prefix(&parts.particle[..]).unwrap_or_default();
-            likeness(&parts.base, rest, self.script) > 0.3
+            likeness(&parts.base, rest, self.script) > ATTACHED_LIKENESS
         };
         let is_attached = parts.seat == Seat::Prefix && words.iter().any(attached);
         if is_attached {
@@ -101,7 +101,7 @@ impl Finder<'_> {
             let at = words.windows(size).rposition(|window| join(window) == parts.particle)?;
             clause.take_out(at..at + size, PARTICLE);
         }
-        let words: Vec<&Word> = clause.template.iter().map(|slot| &slot.0).collect();
+        let words: Vec<&Word> = clause.template.iter().map(|slot| &slot.word).collect();
         let span = self.head(&parts.base, &words)?;
         clause.take_out(span, HEAD);
         Some(clause)
@@ -118,20 +118,25 @@ impl Finder<'_> {
             return Some(only.clone());
         }
         by_cost.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let mut best = (f64::MIN, None);
+        let mut head = None;
+        let mut best = f64::MIN;
         for (cost, span) in by_cost {
-            if 1.0 - cost > best.0 {
-                let letters = join(words[span.clone()].iter().copied());
-                let score = likeness(base, &letters, self.script) - cost;
-                best = if score > best.0 { (score, Some(span)) } else { best };
+            // No word is more than wholly alike, so most need no alignment.
+            if 1.0 - cost > best {
+                let score =
+                    likeness(base, &join(words[span.clone()].iter().copied()), self.script) - cost;
+                if score > best {
+                    best = score;
+                    head = Some(span);
+                }
             }
         }
-        best.1
+        head
     }
 
     /// What counts against these words being the head.
     pub fn cost(&self, words: &[&Word]) -> f64 {
-        let spreads = words.iter().map(|word| self.spread.of(&word.letters));
-        COMMONNESS * libm::log(spreads.min().unwrap_or(1).max(1).into())
+        let dispersions = words.iter().map(|word| self.dispersion.of(&word.letters));
+        COMMONNESS * libm::log(dispersions.min().unwrap_or(1).max(1).into())
     }
 }

@@ -2,11 +2,11 @@
 
 use super::harmony::ECHO;
 use super::{
-    Bundle, Dissection, Example, Generator, HEAD, Inflection, Letter, PARTICLE, Slot, Step, Word,
-    inserted, join, thirds,
+    Bundle, Generator, HEAD, Letter, PARTICLE, Segmented, Slot, Step, Word, inserted, join, spans,
+    thirds,
 };
 use crate::Report;
-use crate::morph::tally;
+use crate::morph::count;
 use crate::report::{listed, table, thousands};
 
 /// How many templates a model keeps, to show.
@@ -24,51 +24,30 @@ impl Generator {
         let affixes = |all: &[Vec<Letter>], before: &str, after: &str| {
             all.iter().map(|affix| format!("{before}{}{after}", self.show(affix))).collect()
         };
-        let vowels = self.script.vowels().iter().map(|&vowel| self.show(&[vowel]));
+        let vowels = self.script.vowels.iter().map(|&vowel| self.show(&[vowel]));
         list("Vowels", "vowels", vowels.collect());
         list("Endings", "endings", affixes(&self.endings.0, "-", ""));
-        list("Particles", "particles", affixes(self.particles.prefixes(), "", "-"));
-        list(
-            "Harmony",
-            "harmony",
-            self.harmony.classes().iter().map(|it| self.show_class(it)).collect(),
-        );
-        list("Doubling", "doubling", affixes(self.harmony.doubling(), "-{=}", ""));
-        list(
-            "Arguments",
-            "arguments",
-            tally::distinct(self.free_roles.0.iter().map(|it| it.0.clone())),
-        );
+        list("Particles", "particles", affixes(&self.particles.prefixes, "", "-"));
+        let classes = self.harmony.classes.iter().map(|class| self.show_class(class));
+        list("Harmony", "harmony", classes.collect());
+        list("Doubling", "doubling", affixes(&self.harmony.doubling, "-{=}", ""));
+        let roles = self.free_roles.0.iter().map(|(name, _)| name.clone());
+        list("Arguments", "arguments", count::distinct(roles));
 
         let shown = self.templates.iter().take(most);
-        let rows: Vec<[String; 2]> = shown.map(|it| [thousands(it.1), it.0.clone()]).collect();
-        report.say(
-            "Templates",
-            format!("the commonest, with their rows in training\n{}", table(&rows)),
-        );
+        let rows =
+            table(&Vec::from_iter(shown.map(|(text, count)| [thousands(count), text.clone()])));
+        report.say("Templates", format!("the commonest, with their rows in training\n{rows}"));
         report.fact("templates", serde_json::json!(self.templates));
         report
     }
 
-    pub(super) fn commonest_templates(
-        &self,
-        examples: &[Example],
-        dissections: &[Dissection],
-    ) -> Vec<(String, usize)> {
-        let templates = examples.iter().zip(dissections).map(|(example, it)| {
-            let mut clause = it.clause.clone();
-            self.generalise_tail(&mut clause);
-            outlined(&clause.template, &it.steps, |owner| example.bundle.items[owner].name())
+    pub(super) fn commonest_templates(&self, rows: &[Segmented<'_>]) -> Vec<(String, usize)> {
+        let templates = rows.iter().map(|Segmented { example, clause, steps, .. }| {
+            outlined(&self.with_classes(clause.clone()).template, steps, &example.bundle)
         });
-        let commonest = tally::ranked(templates).into_iter().take(KEPT_TEMPLATES);
+        let commonest = count::ranked(templates).into_iter().take(KEPT_TEMPLATES);
         commonest.map(|(letters, count)| (self.show(&letters), count)).collect()
-    }
-
-    /// The template of one inflection, as `show` would give it.
-    pub(super) fn show_template(&self, inflection: &Inflection, bundle: &Bundle) -> String {
-        self.show(&outlined(&inflection.template, &inflection.steps, |owner| {
-            bundle.items[owner].name()
-        }))
     }
 
     /// Letters as text, with each class spelled out.
@@ -92,21 +71,25 @@ impl Generator {
 }
 
 /// A template with the affixes around `STEM`, and the name of each argument in place of its words.
-fn outlined<'a>(template: &[Slot], steps: &[Step], name: impl Fn(usize) -> &'a str) -> Vec<Letter> {
+pub(super) fn outlined(template: &[Slot], steps: &[Step], bundle: &Bundle) -> Vec<Letter> {
     let [prefix, _, suffix] = thirds(steps).map(inserted);
     let head = [prefix, text("STEM").collect(), suffix].into_iter().filter(|it| !it.is_empty());
     let head = head.collect::<Vec<_>>().join(&Letter::from('-'));
-    let spans = template.chunk_by(|one, other| one.1.is_some() && one.1 == other.1);
-    let words = spans.map(|span| match &span[0] {
-        (_, Some(owner)) => Word { letters: text(name(*owner)).collect(), leans: (false, false) },
-        (word, _) if word.is(HEAD) => Word { letters: head[..].into(), ..*word },
-        (word, _) if word.is(PARTICLE) => Word {
-            letters: text(if word.leans.1 { "PARTICLE+" } else { "PARTICLE" }).collect(),
-            ..*word
-        },
-        (word, _) => word.clone(),
-    });
-    join(&words.collect::<Vec<_>>())
+    let mut words = Vec::new();
+    for Slot { word, owner } in spans(template).map(|span| &span[0]) {
+        let letters = match owner {
+            Some(owner) => text(bundle.items[*owner].name()).collect(),
+            None if word.is(HEAD) => head[..].into(),
+            None if word.is(PARTICLE) && word.leans.1 => text("PARTICLE+").collect(),
+            None if word.is(PARTICLE) => text("PARTICLE").collect(),
+            None => word.letters.clone(),
+        };
+        words.push(Word {
+            letters,
+            leans: if owner.is_some() { (false, false) } else { word.leans },
+        });
+    }
+    join(&words)
 }
 
 fn text(text: &str) -> impl Iterator<Item = Letter> {

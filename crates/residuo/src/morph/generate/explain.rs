@@ -1,6 +1,7 @@
 //! Why a form is what it is.
 
-use super::{Generator, Inflection, Meaning, Slot, inserted, join, spell, thirds};
+use super::describe::outlined;
+use super::{Generator, Inflection, Meaning, inserted, join, spans, spell, thirds};
 use crate::morph::forest::{Cue, Topic};
 
 /// The most reasons that are given for one choice.
@@ -10,14 +11,15 @@ impl Generator {
     /// The template and the changes to the stem, each with what chose it, in one line.
     pub fn explain(&self, inflection: &Inflection, meaning: &Meaning<'_>) -> String {
         let Inflection { stem, steps, template, .. } = inflection;
-        let mut parts =
-            vec![format!("template {}", self.show_template(inflection, meaning.bundle))];
-        let shed = [("particle ", &stem.parts.particle[..]), ("ending -", stem.ending())];
-        let shed = shed
-            .iter()
-            .filter(|it| !it.1.is_empty())
-            .map(|it| format!("{}{}", it.0, self.show(it.1)));
-        let shed = shed.collect::<Vec<_>>().join(" and ");
+        let outline = self.show(&outlined(template, steps, meaning.bundle));
+        let mut parts = vec![format!("template {outline}")];
+        let mut shed = Vec::new();
+        for (what, letters) in
+            [("particle ", &stem.parts.particle[..]), ("ending -", stem.ending())]
+        {
+            shed.extend((!letters.is_empty()).then(|| format!("{what}{}", self.show(letters))));
+        }
+        let shed = shed.join(" and ");
         let without = if shed.is_empty() { shed } else { format!(" (without the {shed})") };
         parts.push(format!("stem {}{without}", self.show(stem.letters())));
 
@@ -35,17 +37,14 @@ impl Generator {
         say(!suffix.is_empty(), format!("suffix -{}", self.show(&suffix)), &for_suffix);
 
         let reasons = self.frame.reasons(&self.content(stem, steps, meaning), template);
-        let slots: Vec<(&Slot, Vec<Cue>)> = template.iter().zip(reasons).collect();
-        for span in slots.chunk_by(|one, other| one.0.1.is_some() && one.0.1 == other.0.1) {
-            let ((first, owner), cues) = &span[0];
-            let words = format!("“{}”", self.show(&join(span.iter().map(|it| &it.0.0))));
-            match owner {
-                Some(owner) => {
-                    say(true, format!("{words} for {}", meaning.bundle.items[*owner].text), &[])
-                }
-                None => {
-                    say(!first.is_placeholder() && !because(cues, meaning).is_empty(), words, cues)
-                }
+        let mut reasons = reasons.into_iter();
+        for span in spans(template) {
+            let because = because(&reasons.nth(span.len() - 1).unwrap_or_default(), meaning);
+            let words = self.show(&join(span.iter().map(|slot| &slot.word)));
+            if let Some(owner) = span[0].owner {
+                parts.push(format!("“{words}” for {}", meaning.bundle.items[owner].text));
+            } else if !span[0].word.is_placeholder() && !because.is_empty() {
+                parts.push(format!("“{words}”{because}"));
             }
         }
         parts.join("; ")

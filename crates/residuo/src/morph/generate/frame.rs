@@ -9,17 +9,19 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::alignment::{Step, spell};
-use super::clause::Slot;
+use super::clause::{Slot, spans};
 use super::meaning::{Meaning, item_cues};
 use super::particles::Seat;
 use super::stems::{Stem, outline};
 use super::tokens::{HEAD, PARTICLE, Word};
 use crate::Result;
+use crate::morph::count;
 use crate::morph::data::{Letter, Script};
 use crate::morph::forest::{
-    self, Beam, Cue, Digest, Forest, Growth, Label, Lessons, Process, Topic, is_yes_or_no,
+    self, Beam, Cue, Forest, Hash64, Instances, Label, Process, Topic, Trainer, Voters,
+    is_yes_or_no,
 };
-use crate::morph::tally;
+use crate::morph::tuning::UNSAID_ARGUMENT;
 
 const GATE: usize = 0;
 const SPELLER: usize = 1;
@@ -27,27 +29,22 @@ const SKELETON: usize = 2;
 
 /// The label that ends an argument or the clause. Any other is the position of a word plus one.
 const END: Label = 0;
-/// The factor on a clause that leaves an argument unsaid.
-const UNSAID: f64 = 0.01;
 
 /// What the template is to hold.
 pub struct Content<'a> {
-    /// The features.
     pub meaning: &'a Meaning<'a>,
-    /// The lemma.
     pub stem: &'a Stem,
     /// The base whose choice of function words it shares, which is usually its own.
     pub model: &'a [Letter],
     /// How it is inflected.
     pub steps: &'a [Step],
-    /// The classes of the letters.
     pub script: &'a Script,
 }
 
 /// A machine that writes templates.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Frame {
+pub struct ClauseMachine {
     /// Sorted.
     words: Vec<Word>,
     /// The most words in a template in training.
@@ -55,35 +52,34 @@ pub struct Frame {
     forests: [Forest; 3],
 }
 
-impl Frame {
+impl ClauseMachine {
     /// Learns from templates, each with its content and the number of its lemma.
-    pub fn learn(examples: &[(Content<'_>, &[Slot], u32)], growth: Growth<'_>) -> Result<Self> {
-        let words = examples.iter().flat_map(|example| example.1).map(|slot| &slot.0);
-        let words = tally::distinct(words).into_iter().cloned().collect();
-        let longest = examples.iter().map(|example| example.1.len()).max().unwrap_or(0);
-        let (frame, mut lessons) =
-            (Self { words, longest, ..Self::default() }, <[Lessons; 3]>::default());
+    pub fn learn(examples: &[(Content<'_>, &[Slot], u32)], trainer: Trainer<'_>) -> Result<Self> {
+        let templates = examples.iter().map(|&(_, template, _)| template);
+        let longest = templates.clone().map(<[Slot]>::len).max().unwrap_or(0);
+        let words = count::distinct(templates.flatten().map(|slot| &slot.word));
+        let frame =
+            Self { words: words.into_iter().cloned().collect(), longest, ..Self::default() };
+        let mut instances = <[Instances; 3]>::default();
         for (content, template, lemma) in examples {
-            growth.context.check()?;
+            trainer.context.check()?;
             let labels = frame.labels(content.meaning, template);
             forest::replay(&frame.writer(content), &labels, |_, forest, cues, label| {
-                lessons[forest].add(cues, label, *lemma);
+                instances[forest].add(cues, label, *lemma, 1);
             });
         }
-        Ok(Self { forests: growth.grow_all(lessons)?, ..frame })
+        Ok(Self { forests: trainer.grow_all(instances)?, ..frame })
     }
 
-    /// The likeliest templates, with their probabilities.
     pub fn propose(&self, content: &Content<'_>, beam: Beam) -> Vec<(Vec<Slot>, f64)> {
         let writer = self.writer(content);
         let runs = forest::search(&writer, &self.forests, beam).into_iter();
         runs.map(|run| (writer.template(&run.labels), run.probability)).collect()
     }
 
-    /// The probability of one template.
     pub fn likelihood(&self, content: &Content<'_>, template: &[Slot]) -> f64 {
         let labels = self.labels(content.meaning, template);
-        forest::likelihood(&self.writer(content), &self.forests, &labels)
+        forest::likelihood(&self.writer(content), &self.forests, &labels, Voters::ALL)
     }
 
     /// For each word of a template, the cues that chose it.
@@ -98,13 +94,8 @@ impl Frame {
     }
 
     /// Whether any tree treats this base differently from others.
-    pub fn knows_habits_of(&self, base: &[Letter]) -> bool {
+    pub fn singles_out(&self, base: &[Letter]) -> bool {
         lexical_cues(base).any(|cue| self.forests.iter().any(|forest| forest.tests(cue)))
-    }
-
-    /// Its forests.
-    pub fn forests(&self) -> &[Forest] {
-        &self.forests
     }
 
     /// Says what is wrong with a machine read from a file, given which letters it may write.
@@ -123,7 +114,7 @@ impl Frame {
         let Content { stem, steps, model, .. } = content;
         let affixes = (1..).zip(outline(steps));
         let mut head_cues: Vec<Cue> = lexical_cues(model).collect();
-        head_cues.extend(affixes.map(|(aspect, it)| Cue::digested(Topic::Spelling, aspect, it)));
+        head_cues.extend(affixes.map(|(aspect, it)| Cue::hashed(Topic::Spelling, aspect, it)));
         let initial = spell(stem.letters(), steps).first().copied().unwrap_or(0);
         Writer { frame: self, content, head_cues, initial }
     }
@@ -131,12 +122,12 @@ impl Frame {
     /// The decisions that write a template. Arguments with no words come first.
     fn labels(&self, meaning: &Meaning<'_>, template: &[Slot]) -> Vec<Label> {
         let label = |slot: &Slot| {
-            self.words.binary_search(&slot.0).map_or(Label::MAX, |at| at as Label + 1)
+            self.words.binary_search(&slot.word).map_or(Label::MAX, |at| at as Label + 1)
         };
-        let is_silent = |at: &usize| template.iter().all(|slot| slot.1 != Some(*at));
+        let is_silent = |at: &usize| template.iter().all(|slot| slot.owner != Some(*at));
         let silent = positions(meaning.arguments).filter(is_silent).map(|at| (Some(at), &[][..]));
-        let spans = template.chunk_by(|one, other| one.1.is_some() && one.1 == other.1).rev();
-        let spans = silent.chain(spans.map(|span| (span[0].1, span))).chain([(None, &[][..])]);
+        let spans = spans(template).rev();
+        let spans = silent.chain(spans.map(|span| (span[0].owner, span))).chain([(None, &[][..])]);
         let (mut labels, mut pending) = (Vec::with_capacity(32), meaning.arguments);
         for (owner, span) in spans {
             labels.extend(positions(pending).take_while(|&at| Some(at) != owner).map(|_| 0));
@@ -165,7 +156,7 @@ fn positions(mut bits: u64) -> impl Iterator<Item = usize> {
 
 /// The machine at work on one clause.
 struct Writer<'a> {
-    frame: &'a Frame,
+    frame: &'a ClauseMachine,
     content: &'a Content<'a>,
     head_cues: Vec<Cue>,
     /// The first letter of the head.
@@ -178,11 +169,11 @@ struct State {
     said: u64,
     refused: u64,
     /// The argument that is being spelled, and its words so far.
-    spelling: Option<(usize, Digest)>,
+    spelling: Option<(usize, Hash64)>,
     /// The words of the skeleton so far.
     skeleton: SmallVec<[Label; 8]>,
     /// The last two things written, latest first: words of the skeleton, or roles.
-    recent: [Digest; 2],
+    recent: [Hash64; 2],
     /// The latest word, and its first letter.
     neighbour: (Label, Letter),
     length: usize,
@@ -213,8 +204,8 @@ impl Writer<'_> {
         let (mut state, mut template) = (State::default(), Vec::new());
         for &label in labels {
             let (forest, owner) = self.turn(&state);
-            template
-                .extend(self.word(label).filter(|_| forest != GATE).map(|it| (it.clone(), owner)));
+            let word = self.word(label).filter(|_| forest != GATE).cloned();
+            template.extend(word.map(|word| Slot { word, owner }));
             self.answer(&mut state, label);
         }
         template.reverse();
@@ -227,13 +218,10 @@ impl Writer<'_> {
 
     fn progress_cues(&self, state: &State, cues: &mut Vec<Cue>) {
         let [last, before] = state.recent;
-        cues.push(Cue::digested(Topic::Words, 0, last));
-        cues.push(Cue::digested(Topic::Words, 1, last.join(before)));
-        cues.push(Cue::new(
-            Topic::Words,
-            2,
-            state.skeleton.last().map_or(&[], std::slice::from_ref),
-        ));
+        cues.push(Cue::hashed(Topic::Words, 0, last));
+        cues.push(Cue::hashed(Topic::Words, 1, last.join(before)));
+        let from_last = state.skeleton.len().saturating_sub(1);
+        cues.push(Cue::new(Topic::Words, 2, &state.skeleton[from_last..]));
         cues.push(Cue::new(Topic::Words, 3, &[state.skeleton.len() as u32]));
         cues.extend(
             state.skeleton.iter().rev().take(8).map(|&it| Cue::new(Topic::Words, 4, &[it])),
@@ -269,29 +257,26 @@ impl Process for Writer<'_> {
         cues.push(Cue::new(Topic::Spelling, 11, &[neighbour]));
         if let Some(argument) = argument {
             cues.extend(item_cues(&meaning.bundle.items[argument], Topic::Feature, 20));
-            cues.push(Cue::digested(Topic::Feature, 21, meaning.bundle.items[argument].filling));
+            cues.push(Cue::hashed(Topic::Feature, 21, meaning.bundle.items[argument].filling));
             cues.push(Cue::new(Topic::Words, 5, &[(state.refused == 0).into()]));
             for other in positions(self.pending(state)).filter(|&other| other != argument) {
                 cues.extend(item_cues(&meaning.bundle.items[other], Topic::Argument, 22));
             }
         }
         if let Some((_, words)) = state.spelling {
-            cues.push(Cue::digested(Topic::Words, 6, words));
-            cues.push(Cue::new(Topic::Words, 7, &[(words == Digest::default()).into()]));
-            cues.push(Cue::digested(Topic::Spelling, 12, state.recent[0]));
+            cues.push(Cue::hashed(Topic::Words, 6, words));
+            cues.push(Cue::new(Topic::Words, 7, &[(words == Hash64::default()).into()]));
+            cues.push(Cue::hashed(Topic::Spelling, 12, state.recent[0]));
             cues.push(Cue::new(Topic::Words, 8, &[state.has_head.into()]));
             cues.extend(&self.head_cues);
         } else {
             self.progress_cues(state, cues);
         }
+        let features = meaning.atom_cues().iter().chain(meaning.role_cues());
         if forest == SKELETON {
-            cues.extend(
-                meaning.atom_cues().iter().chain(meaning.role_cues()).chain(&self.head_cues),
-            );
+            cues.extend(features.chain(&self.head_cues));
         } else {
-            cues.extend(
-                meaning.atom_cues().iter().chain(meaning.role_cues()).map(|cue| cue.doubted()),
-            );
+            cues.extend(features.map(|cue| cue.doubted()));
         }
         Some(forest)
     }
@@ -303,10 +288,12 @@ impl Process for Writer<'_> {
         }
         match (self.turn(state), label) {
             ((GATE, Some(argument)), 0) => state.refused |= 1 << argument,
-            ((GATE, Some(argument)), _) => state.spelling = Some((argument, Digest::default())),
+            ((GATE, Some(argument)), _) => state.spelling = Some((argument, Hash64::default())),
             ((_, Some(argument)), END) => {
                 state.recent = [self.content.meaning.bundle.items[argument].role, state.recent[0]];
-                (state.said, state.refused, state.spelling) = (state.said | 1 << argument, 0, None);
+                state.said |= 1 << argument;
+                state.refused = 0;
+                state.spelling = None;
             }
             ((_, Some(_)), _) => {
                 state.spelling =
@@ -316,7 +303,8 @@ impl Process for Writer<'_> {
             (_, END) => {
                 state.finished = true;
                 let is_whole = state.has_head && !self.lacks_particle(state);
-                return f64::from(is_whole) * if self.pending(state) == 0 { 1.0 } else { UNSAID };
+                return f64::from(is_whole)
+                    * if self.pending(state) == 0 { 1.0 } else { UNSAID_ARGUMENT };
             }
             _ => {
                 let is = |placeholder| self.word(label).is_some_and(|word| word.is(placeholder));
@@ -324,7 +312,8 @@ impl Process for Writer<'_> {
                     is(HEAD) && state.has_head || is(PARTICLE) && !self.lacks_particle(state);
                 state.has_head |= is(HEAD);
                 state.has_particle |= is(PARTICLE);
-                (state.recent, state.refused) = ([Digest::of(&[label]), state.recent[0]], 0);
+                state.recent = [Hash64::of(&[label]), state.recent[0]];
+                state.refused = 0;
                 state.skeleton.push(label);
                 self.write(state, label);
                 return f64::from(!is_spare);

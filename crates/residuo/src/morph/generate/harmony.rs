@@ -4,42 +4,36 @@
 //! predicts, form a class. The word machine writes the class, so it learns each suffix once, and a
 //! forest for each class picks the member. A letter that doubles the stem's last is a class too.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::alignment::{Step, inserted, spell, thirds};
-use super::stems::Stem;
-use super::tokens::PARTICLE;
+use super::{Clause, PARTICLE, Segmented, Stem};
 use crate::Result;
+use crate::morph::count;
 use crate::morph::data::{Letter, SPACE, Script, Sound};
 use crate::morph::forest::{
-    self, Beam, Cue, Digest, Forest, Growth, Label, Lessons, Process, Topic,
+    self, Beam, Cue, Forest, Hash64, Instances, Label, Process, Topic, Trainer,
 };
-use crate::morph::tally;
+use crate::morph::tuning::*;
 
 /// The letter that repeats the one before it.
 pub const ECHO: Letter = PARTICLE + 1;
 /// The letter that stands for the first class.
 const FIRST_CLASS: Letter = ECHO + 1;
-/// How many different letters a suffix must double before it is taken to double any.
-const DOUBLED_LETTERS: usize = 3;
-/// How many of a cell's commonest suffixes are compared, and how many alternations are tried.
-const COMPARED: usize = 12;
-const TRIED: usize = 40;
-/// The most of the errors of a blind guess at the member that a context may leave.
-const ERRORS_LEFT: f64 = 0.35;
 
 /// A form, as what comes before its suffix and the suffix.
 pub struct Suffixed {
     /// Its cell of the paradigm.
-    cell: Digest,
+    cell: Hash64,
     before: Vec<Letter>,
     suffix: Vec<Letter>,
 }
 
 impl Suffixed {
-    /// The form that these steps make.
-    pub fn new(cell: Digest, stem: &[Letter], steps: &[Step]) -> Self {
+    pub fn new(cell: Hash64, stem: &[Letter], steps: &[Step]) -> Self {
         let (suffix, mut before) = (inserted(thirds(steps)[2]), spell(stem, steps));
         before.truncate(before.len() - suffix.len());
         Self { cell, before, suffix }
@@ -50,9 +44,9 @@ impl Suffixed {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Harmony {
-    classes: Vec<Vec<Letter>>,
+    pub classes: Vec<Vec<Letter>>,
     /// The suffixes before which the stem's last letter can be doubled, sorted.
-    doubling: Vec<Vec<Letter>>,
+    pub doubling: Vec<Vec<Letter>>,
     /// One for each class.
     forests: Vec<Forest>,
 }
@@ -65,29 +59,31 @@ impl Harmony {
             let (first, rest) = form.suffix.split_first()?;
             (form.before.last() == Some(first)).then(|| (harmony.generalised(rest), first))
         });
-        let rests = tally::counted(tally::distinct(doubled).into_iter().map(|it| it.0));
+        let rests = count::counted(count::distinct(doubled).into_iter().map(|it| it.0));
         let productive = rests.into_iter().filter(|&(_, letters)| letters >= DOUBLED_LETTERS);
         harmony.doubling = productive.map(|it| it.0).collect();
         harmony
     }
 
-    /// Learns from clauses written with classes and written out, each with its stem and lemma.
-    pub fn learn_members<'a>(
+    /// Learns from rows, and the clause of each as it is written with classes.
+    pub fn learn_members(
         &mut self,
-        clauses: impl Iterator<Item = (Vec<Letter>, &'a [Letter], &'a Stem, u32)>,
+        rows: &[Segmented<'_>],
+        clauses: &[Clause],
         script: &Script,
-        growth: Growth<'_>,
+        trainer: Trainer<'_>,
     ) -> Result<()> {
-        let mut lessons: Vec<Lessons> = self.classes.iter().map(|_| Lessons::default()).collect();
-        for (general, written, stem, lemma) in clauses.take_while(|_| !self.classes.is_empty()) {
-            let members = general.iter().zip(written).filter(|it| *it.0 >= FIRST_CLASS);
+        let mut instances = Vec::from_iter(self.classes.iter().map(|_| Instances::default()));
+        for (row, clause) in rows.iter().zip(clauses).take_while(|_| !self.classes.is_empty()) {
+            let general = clause.letters();
+            let members = general.iter().zip(&row.example.form).filter(|it| *it.0 >= FIRST_CLASS);
             let labels: Vec<Label> = members.map(|it| *it.1).collect();
-            let process = Resolution { general: &general, stem, script };
+            let process = Resolution { general: &general, stem: &row.stem, script };
             forest::replay(&process, &labels, |_, class, cues, label| {
-                lessons[class].add(cues, label, lemma);
+                instances[class].add(cues, label, row.example.number, 1);
             });
         }
-        self.forests = lessons.into_iter().map(|it| growth.grow(it)).collect::<Result<_>>()?;
+        self.forests = instances.into_iter().map(|it| trainer.grow(it)).collect::<Result<_>>()?;
         Ok(())
     }
 
@@ -99,7 +95,7 @@ impl Harmony {
 
     /// Rewrites the suffix of some steps with classes.
     pub fn generalise(&self, stem: &[Letter], steps: &mut [Step]) {
-        let form = Suffixed::new(Digest::default(), stem, steps);
+        let form = Suffixed::new(Hash64::default(), stem, steps);
         let mut suffix = self.generalised(&form.suffix);
         let is_doubled = !suffix.is_empty() && form.before.last() == form.suffix.first();
         if is_doubled && self.doubling.binary_search_by(|it| it[..].cmp(&suffix[1..])).is_ok() {
@@ -122,32 +118,15 @@ impl Harmony {
         runs.map(|run| (process.written(&run.labels), run.probability)).collect()
     }
 
-    /// The members of each class.
-    pub fn classes(&self) -> &[Vec<Letter>] {
-        &self.classes
-    }
-
-    /// The suffixes that can double the letter before them.
-    pub fn doubling(&self) -> &[Vec<Letter>] {
-        &self.doubling
-    }
-
     /// The members of the class that a letter stands for, if it stands for one.
     pub fn members(&self, letter: Letter) -> Option<&[Letter]> {
         Some(self.classes.get(letter.checked_sub(FIRST_CLASS)? as usize)?)
     }
 
-    /// Whether a machine may write this letter.
     pub fn is_writable(&self, letter: Letter) -> bool {
         Script::is_writable(letter) || letter == ECHO || self.members(letter).is_some()
     }
 
-    /// Its forests.
-    pub fn forests(&self) -> &[Forest] {
-        &self.forests
-    }
-
-    /// Says what is wrong with classes read from a file.
     pub fn check(&self) -> Result<(), String> {
         if self.classes.len() != self.forests.len() {
             return Err("its harmony classes do not match their forests".to_owned());
@@ -156,39 +135,38 @@ impl Harmony {
     }
 }
 
+/// A letter of a suffix, with three contexts: the last vowel, the last letter, the last two vowels.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Occurrence {
+    letter: Letter,
+    contexts: [[Letter; 2]; 3],
+}
+
 /// Merges alternating letters, commonest first, for as long as the context predicts the member.
 fn classes(forms: &[Suffixed], script: &Script) -> Vec<Vec<Letter>> {
-    let mut uses = Vec::new();
+    let mut occurrences = Vec::new();
     for form in forms {
-        let (mut vowels, mut previous) = ([0; 2], 0);
+        let mut vowels = [0; 2];
+        let mut previous = 0;
         for (at, &letter) in form.before.iter().chain(&form.suffix).enumerate() {
             if at >= form.before.len() {
-                uses.push((letter, [[vowels[0], 0], [previous, 0], vowels]));
+                let contexts = [[vowels[0], 0], [previous, 0], vowels];
+                occurrences.push(Occurrence { letter, contexts });
             }
-            vowels =
-                if script.sound(letter) == Sound::Vowel { [letter, vowels[0]] } else { vowels };
+            if script.sound(letter) == Sound::Vowel {
+                vowels = [letter, vowels[0]];
+            }
             previous = letter;
         }
     }
-    let uses = tally::counted(uses);
+    let occurrences = count::counted(occurrences);
     let mut classes: Vec<Vec<Letter>> = Vec::new();
-    for (pair, _) in
-        alternations(forms).into_iter().take(TRIED).filter(|it| it.1 >= (forms.len() / 100).max(5))
-    {
+    let commonest = alternations(forms).into_iter().take(TRIED_ALTERNATIONS);
+    for (pair, _) in commonest.filter(|&(_, count)| count >= (forms.len() / 100).max(5)) {
         let touches = |class: &Vec<Letter>| pair.iter().any(|letter| class.contains(letter));
         let members = classes.iter().filter(|class| touches(class)).flatten().copied();
-        let merged = tally::distinct(members.chain(pair));
-        let errors = |context: Option<usize>| {
-            let seen = uses.iter().filter(|((letter, _), _)| merged.contains(letter));
-            let seen =
-                seen.map(|&((letter, all), count)| ((context.map(|at| all[at]), letter), count));
-            let table = tally::summed(seen);
-            let groups = table.chunk_by(|one, other| one.0.0 == other.0.0);
-            let counts = groups.map(|group| group.iter().map(|entry| entry.1));
-            // Even the commonest member is missed the first time that a context occurs.
-            counts.map(|it| it.clone().sum::<usize>() - it.max().unwrap_or(0) + 1).sum::<usize>()
-                as f64
-        };
+        let merged = count::distinct(members.chain(pair));
+        let errors = |context| errors(&occurrences, &merged, context) as f64;
         if (0..3).any(|context| errors(Some(context)) < ERRORS_LEFT * errors(None)) {
             classes.retain(|class| !touches(class));
             classes.push(merged);
@@ -197,24 +175,36 @@ fn classes(forms: &[Suffixed], script: &Script) -> Vec<Vec<Letter>> {
     classes
 }
 
+/// How often the commonest member of a class in each context is not the one that occurs.
+fn errors(occurrences: &[(Occurrence, usize)], class: &[Letter], context: Option<usize>) -> usize {
+    let mut counts = BTreeMap::<_, BTreeMap<Letter, usize>>::new();
+    for (seen, count) in occurrences.iter().filter(|(seen, _)| class.contains(&seen.letter)) {
+        let members = counts.entry(context.map(|at| seen.contexts[at])).or_default();
+        *members.entry(seen.letter).or_default() += count;
+    }
+    // Even the commonest member is missed the first time that a context occurs.
+    counts.values().map(|it| it.values().sum::<usize>() - it.values().max().unwrap_or(&0) + 1).sum()
+}
+
 /// The pairs of letters that tell apart equally long suffixes of one cell, commonest first.
 fn alternations(forms: &[Suffixed]) -> Vec<([Letter; 2], usize)> {
-    let undoubled = forms.iter().filter(|form| form.before.last() != form.suffix.first());
-    let mut suffixes = tally::counted(undoubled.map(|form| (form.cell, &form.suffix)));
-    suffixes.sort_by_key(|&((cell, _), count)| (cell, std::cmp::Reverse(count)));
+    let mut cells = BTreeMap::<Hash64, Vec<&[Letter]>>::new();
+    for form in forms.iter().filter(|form| form.before.last() != form.suffix.first()) {
+        cells.entry(form.cell).or_default().push(&form.suffix);
+    }
     let mut pairs = Vec::new();
-    for cell in suffixes.chunk_by(|one, other| one.0.0 == other.0.0) {
-        for (at, &((_, one), count)) in cell.iter().enumerate().take(COMPARED) {
-            for ((_, other), _) in cell[..at].iter().filter(|it| it.0.1.len() == one.len()) {
-                let differing = one.iter().zip(*other).filter(|(one, other)| one != other);
+    for suffixes in cells.into_values().map(count::ranked) {
+        for (at, &(one, count)) in suffixes.iter().enumerate().take(COMPARED_SUFFIXES) {
+            for &(other, _) in suffixes[..at].iter().filter(|(other, _)| other.len() == one.len()) {
+                let differing = one.iter().zip(other).filter(|(one, other)| one != other);
                 if differing.clone().count() * 2 <= one.len() {
                     pairs.extend(differing.map(|(&a, &b)| ([a.min(b), a.max(b)], count)));
                 }
             }
         }
     }
-    let mut pairs = tally::summed(pairs);
-    pairs.sort_by_key(|pair| std::cmp::Reverse(pair.1));
+    let mut pairs = count::summed(pairs);
+    pairs.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     pairs
 }
 

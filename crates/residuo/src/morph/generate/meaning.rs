@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::morph::data::{Bundle, Item};
-use crate::morph::forest::{Cue, Digest, Topic};
+use crate::morph::forest::{Cue, Hash64, Topic};
 
 /// The roles whose arguments have words of their own: each name, with its repeat.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -44,7 +44,6 @@ impl FreeRoles {
 
 /// A bundle as the machines see it.
 pub struct Meaning<'a> {
-    /// The bundle.
     pub bundle: &'a Bundle,
     /// A bit for the position of each argument that has words of its own.
     pub arguments: u64,
@@ -55,26 +54,24 @@ pub struct Meaning<'a> {
 }
 
 impl Meaning<'_> {
-    /// The cues of its atoms.
     pub fn atom_cues(&self) -> &[Cue] {
         &self.cues[..self.atoms]
     }
 
-    /// The cues of its roles.
     pub fn role_cues(&self) -> &[Cue] {
         &self.cues[self.atoms..self.own]
     }
 
-    /// A digest of all but its free arguments, which names a cell of the paradigm.
-    pub fn cell(&self) -> Digest {
+    /// A hash of all but its free arguments, which names a cell of the paradigm.
+    pub fn cell(&self) -> Hash64 {
         let core =
             self.bundle.items.iter().enumerate().filter(|it| self.arguments >> it.0 & 1 == 0);
-        Digest::of_set(core.map(|it| it.1.whole()))
+        Hash64::of_set(core.map(|it| it.1.whole()))
     }
 
     /// Whether a cue is about this item, alone or with others.
     pub fn is_about(&self, cue: Cue, item: &Item) -> bool {
-        let is_core = self.cues.contains(&Cue::digested(Topic::Feature, 0, item.role));
+        let is_core = self.cues.contains(&Cue::hashed(Topic::Feature, 0, item.role));
         if cue.topic() == Topic::Cell {
             return is_core && !(item.is_role() && self.atom_cues().contains(&cue));
         }
@@ -87,15 +84,15 @@ impl Meaning<'_> {
 fn core_cues(items: &[&Item], aspect: u32, cues: &mut Vec<Cue>) -> usize {
     let atoms = || items.iter().filter(|item| !item.is_role());
     cues.extend(atoms().flat_map(|item| item_cues(item, Topic::Feature, aspect)));
-    cues.push(Cue::digested(Topic::Cell, aspect, Digest::of_set(atoms().map(|item| item.role))));
+    cues.push(Cue::hashed(Topic::Cell, aspect, Hash64::of_set(atoms().map(|item| item.role))));
     let count = cues.len();
     let roles: Vec<&&Item> = items.iter().filter(|item| item.is_role()).collect();
     for role in &roles {
         cues.extend(item_cues(role, Topic::Feature, aspect));
     }
     if !roles.is_empty() {
-        let cell = Digest::of_set(items.iter().map(|item| item.whole()));
-        cues.push(Cue::digested(Topic::Cell, aspect + 1, cell));
+        let cell = Hash64::of_set(items.iter().map(|item| item.whole()));
+        cues.push(Cue::hashed(Topic::Cell, aspect + 1, cell));
     }
     count
 }
@@ -104,6 +101,6 @@ fn core_cues(items: &[&Item], aspect: u32, cues: &mut Vec<Cue>) -> usize {
 pub(super) fn item_cues(item: &Item, topic: Topic, aspect: u32) -> impl Iterator<Item = Cue> {
     let whole = item.is_role().then(|| item.whole());
     let values = item.values.iter().flat_map(|&value| [item.role.join(value), value]);
-    let digests = [item.role].into_iter().chain(whole).chain(values);
-    digests.map(move |digest| Cue::digested(topic, aspect, digest))
+    let hashes = [item.role].into_iter().chain(whole).chain(values);
+    hashes.map(move |hash| Cue::hashed(topic, aspect, hash))
 }

@@ -24,8 +24,8 @@ mod word_pair;
 
 pub use alignment::{Step, align, inserted, likeness, spell, thirds};
 pub use analogy::Known;
-pub use clause::{Clause, Slot};
-use frame::{Content, Frame};
+pub use clause::{Clause, Slot, spans};
+use frame::{ClauseMachine, Content};
 use harmony::Harmony;
 use meaning::FreeRoles;
 pub use meaning::Meaning;
@@ -35,31 +35,27 @@ use relatives::Relatives;
 use serde::{Deserialize, Serialize};
 use stems::Endings;
 pub use stems::{Stem, outline, spelling_cues};
-pub use tokens::{HEAD, PARTICLE, Punctuation, Spread, Word, join};
-pub use train::{Dissection, Example};
+pub use tokens::{Dispersion, HEAD, PARTICLE, Punctuation, Word, join};
+pub use train::{Example, Segmented};
 pub use word::{Example as WordExample, Input};
 pub use word_pair::WordMachines;
 
 use super::data::{Bundle, Letter, SPACE, Script};
-use super::forest::{Beam, Forest};
+use super::forest::Beam;
 
 /// The machines that inflect.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Generator {
-    /// How its text is written.
     pub script: Script,
-    /// How its text splits into words.
     pub punctuation: Punctuation,
-    /// How lemmas lose their particles.
     pub particles: Particles,
-    /// The roles that have words of their own.
     pub free_roles: FreeRoles,
     endings: Endings,
     relatives: Relatives,
     harmony: Harmony,
     word_machines: WordMachines,
-    frame: Frame,
+    frame: ClauseMachine,
     /// The commonest templates in training, with their counts, to show.
     templates: Vec<(String, usize)>,
 }
@@ -67,9 +63,7 @@ pub struct Generator {
 /// One way to inflect.
 #[derive(Clone, Debug)]
 pub struct Inflection {
-    /// The whole clause.
     pub letters: Vec<Letter>,
-    /// How likely this way is.
     pub probability: f64,
     stem: Stem,
     steps: Vec<Step>,
@@ -80,14 +74,11 @@ impl Generator {
     /// The likeliest ways to inflect a lemma. There is at least one.
     pub fn inflect(&self, lemma: &[Letter], meaning: &Meaning<'_>, beam: Beam) -> Vec<Inflection> {
         let mut all = Vec::new();
-        for (parts, chance) in self.particles.part(lemma) {
+        for (parts, chance) in self.particles.part(lemma, beam.voters) {
             let stem = self.stem(parts);
             for (steps, probability) in self.heads(&stem, meaning, beam) {
-                all.extend(self.clauses(
-                    &self.content(&stem, &steps, meaning),
-                    chance * probability,
-                    beam,
-                ));
+                let content = self.content(&stem, &steps, meaning);
+                all.extend(self.clauses(&content, chance * probability, beam));
             }
         }
         if all.is_empty() {
@@ -98,7 +89,6 @@ impl Generator {
         all
     }
 
-    /// A lemma, ready to be inflected.
     pub fn stem(&self, parts: Parts) -> Stem {
         self.endings.stem(parts, &self.script)
     }
@@ -112,8 +102,8 @@ impl Generator {
         }
         let mut all = Vec::new();
         for (template, share) in templates {
-            let (head, particle) = (spell(stem.letters(), steps), stem.parts.particle.clone());
-            let clause = Clause { template, head, particle };
+            let head = spell(stem.letters(), steps);
+            let clause = Clause { template, head, particle: stem.parts.particle.clone() };
             for (letters, choice) in
                 self.harmony.resolve(&clause.letters(), stem, &self.script, beam)
             {
@@ -142,15 +132,8 @@ impl Generator {
     }
 
     /// The probability of the template around them.
-    pub fn frame_likelihood(
-        &self,
-        stem: &Stem,
-        steps: &[Step],
-        meaning: &Meaning<'_>,
-        mut clause: Clause,
-    ) -> f64 {
-        self.generalise_tail(&mut clause);
-        self.frame.likelihood(&self.content(stem, steps, meaning), &clause.template)
+    pub fn clause_likelihood(&self, content: &Content<'_>, clause: Clause) -> f64 {
+        self.frame.likelihood(content, &self.with_classes(clause).template)
     }
 
     /// The cues of a bundle, for inflecting a lemma.
@@ -158,16 +141,6 @@ impl Generator {
         self.free_roles.meaning(bundle, &Bundle::default())
     }
 
-    /// All its forests.
-    pub fn forests(&self) -> impl Iterator<Item = &Forest> {
-        let words = self.word_machines.forests();
-        words
-            .chain(self.frame.forests())
-            .chain(self.harmony.forests())
-            .chain([self.particles.forest()])
-    }
-
-    /// Says what is wrong with machines read from a file.
     pub fn check(&self) -> Result<(), String> {
         if !self.script.is_sound() || !self.relatives.is_sound() {
             return Err("its spellings or lemmas are malformed or out of order".to_owned());
@@ -179,10 +152,13 @@ impl Generator {
         self.frame.check(writable)
     }
 
-    fn generalise_tail(&self, clause: &mut Clause) {
+    /// A clause in which the function words after the head are written with harmony classes.
+    fn with_classes(&self, mut clause: Clause) -> Clause {
+        let after = clause.template.iter_mut().skip_while(|slot| !slot.word.is(HEAD)).skip(1);
+        for Slot { word, .. } in after.filter(|slot| slot.owner.is_none()) {
+            word.letters = self.harmony.generalised(&word.letters).into();
+        }
         clause
-            .tail()
-            .for_each(|word| word.letters = self.harmony.generalised(&word.letters).into());
     }
 
     /// The lemma's own parts in their own order, for when the clause machine finds no way.
@@ -191,17 +167,17 @@ impl Generator {
         let letters = if stem.parts.seat == Seat::Nowhere { vec![HEAD] } else { lemma.lemma() };
         let word = |&letter: &Letter| {
             let leans = (false, stem.parts.seat == Seat::Prefix);
-            (Word { leans, ..Word::placeholder(letter, &[]) }, None)
+            Slot::from(Word { leans, ..Word::placeholder(letter, &[]) })
         };
         letters.iter().filter(|&&letter| letter != SPACE).map(word).collect()
     }
 
     fn input<'a>(&'a self, stem: &'a Stem, meaning: &'a Meaning<'a>) -> Input<'a> {
-        let (lemma_cues, form_cues) = (&stem.cues, &meaning.cues);
-        Input { stem: stem.letters(), lemma_cues, form_cues, script: &self.script }
+        let script = &self.script;
+        Input { stem: stem.letters(), lemma_cues: &stem.cues, form_cues: &meaning.cues, script }
     }
 
-    fn content<'a>(
+    pub fn content<'a>(
         &'a self,
         stem: &'a Stem,
         steps: &'a [Step],

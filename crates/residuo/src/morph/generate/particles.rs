@@ -3,22 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::alignment::likeness;
-use super::clause::Finder;
+use super::clause::HeadFinder;
 use super::tokens::{Word, join};
 use crate::Result;
+use crate::morph::count;
 use crate::morph::data::{Letter, SPACE};
-use crate::morph::forest::{Cue, Forest, Growth, Habit, Lessons, Topic, is_yes_or_no};
-use crate::morph::tally;
-
-/// The share of a lemma's forms that must hold its particle unchanged.
-const CONSTANT: f64 = 0.85;
-/// Few lemmas have particles, so the trees are many and cautious.
-const HABIT: Habit = Habit { trees: 24, least_gain: 2.0, doubt: 4.0 };
+use crate::morph::forest::{Cue, Forest, Instances, Topic, Trainer, Voters, is_yes_or_no};
+use crate::morph::tuning::*;
 
 /// Where a particle stands in its lemma.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Seat {
-    /// There is no particle.
     Nowhere,
     /// It starts the word.
     Prefix,
@@ -31,7 +26,6 @@ pub enum Seat {
 /// A lemma as a particle and a base.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Parts {
-    /// Where the particle stands.
     pub seat: Seat,
     /// The part that does not inflect.
     pub particle: Vec<Letter>,
@@ -45,12 +39,10 @@ impl Parts {
         Self::new(Seat::Nowhere, &[], lemma)
     }
 
-    /// A lemma with these parts.
     pub fn new(seat: Seat, particle: &[Letter], base: &[Letter]) -> Self {
         Self { seat, particle: particle.to_vec(), base: base.to_vec() }
     }
 
-    /// The lemma itself.
     pub fn lemma(&self) -> Vec<Letter> {
         let (particle, base) = (&self.particle[..], &self.base[..]);
         match self.seat {
@@ -70,9 +62,10 @@ impl Parts {
     }
 
     /// The parts that the forms of a lemma bear out.
-    pub fn observe(lemma: &[Letter], forms: &[&[Word]], finder: &Finder<'_>) -> Self {
+    pub fn observe(lemma: &[Letter], forms: &[&[Word]], finder: &HeadFinder<'_>) -> Self {
         let constant = |holds: &dyn Fn(&[Word]) -> bool| {
-            forms.iter().filter(|form| holds(form)).count() as f64 >= CONSTANT * forms.len() as f64
+            forms.iter().filter(|form| holds(form)).count() as f64
+                >= NEARLY_ALL * forms.len() as f64
         };
         let apart = Self::at_spaces(lemma).find(|parts| {
             let particle = [&[SPACE], &parts.particle[..], &[SPACE]].concat();
@@ -83,7 +76,7 @@ impl Parts {
         });
         let loose = || {
             let found = forms.iter().flat_map(|form| loose_prefixes(lemma, form, finder));
-            tally::ranked(found).into_iter().map(|entry| entry.0).find(|parts| {
+            count::ranked(found).into_iter().map(|entry| entry.0).find(|parts| {
                 constant(&|form| form.iter().any(|word| word.letters.starts_with(&parts.particle)))
             })
         };
@@ -96,15 +89,15 @@ fn contains(text: &[Letter], part: &[Letter]) -> bool {
 }
 
 /// The prefixes of `lemma` that stand alone in `form`, and nowhere else in it.
-fn loose_prefixes(lemma: &[Letter], form: &[Word], finder: &Finder<'_>) -> Vec<Parts> {
+fn loose_prefixes(lemma: &[Letter], form: &[Word], finder: &HeadFinder<'_>) -> Vec<Parts> {
     let prefixes = form.iter().map(|word| &word.letters[..]).filter(|word| word.len() > 1);
     let loose = prefixes.filter_map(|prefix| {
         let base = lemma.strip_prefix(prefix).filter(|base| base.len() > 2)?;
         let others = || form.iter().filter(|word| word.letters[..] != *prefix);
         let alone = !contains(&join(others()), prefix) && !lemma.contains(&SPACE);
         let is_host = |word: &Word| {
-            let rarer = finder.spread.of(&word.letters) <= 10 * finder.spread.of(prefix);
-            rarer && likeness(base, &word.letters, finder.script) > 0.4
+            let rarer = finder.dispersion.of(&word.letters) <= 10 * finder.dispersion.of(prefix);
+            rarer && likeness(base, &word.letters, finder.script) > LOOSE_LIKENESS
         };
         (alone && others().any(is_host)).then(|| Parts::new(Seat::Prefix, prefix, base))
     });
@@ -116,7 +109,7 @@ fn loose_prefixes(lemma: &[Letter], form: &[Word], finder: &Finder<'_>) -> Vec<P
 #[serde(deny_unknown_fields)]
 pub struct Particles {
     /// The prefixes that have come loose, sorted.
-    prefixes: Vec<Vec<Letter>>,
+    pub prefixes: Vec<Vec<Letter>>,
     /// The base of each training lemma, sorted. It is empty if no lemma has a particle.
     bases: Vec<Vec<Letter>>,
     /// Whether a possible particle is one.
@@ -124,48 +117,45 @@ pub struct Particles {
 }
 
 impl Particles {
-    /// Learns from the parts of each lemma.
-    pub fn learn(lemmas: &[Parts], growth: Growth<'_>) -> Result<Self> {
+    pub fn learn(lemmas: &[Parts], trainer: Trainer<'_>) -> Result<Self> {
         if lemmas.iter().all(|parts| parts.seat == Seat::Nowhere) {
             return Ok(Self::default());
         }
         let prefixed = lemmas.iter().filter(|parts| parts.seat == Seat::Prefix);
-        let prefixes = tally::distinct(prefixed.map(|parts| parts.particle.clone()));
+        let prefixes = count::distinct(prefixed.map(|parts| parts.particle.clone()));
         let mut bases: Vec<_> = lemmas.iter().map(|parts| parts.base.clone()).collect();
         bases.sort_unstable();
-        let (particles, mut lessons) =
-            (Self { prefixes, bases, ..Self::default() }, Lessons::default());
+        let (particles, mut instances) =
+            (Self { prefixes, bases, ..Self::default() }, Instances::default());
         for (parts, number) in lemmas.iter().zip(0..) {
             for candidate in particles.candidates(&parts.lemma()) {
                 let is_right = candidate == *parts;
-                lessons.add(&particles.cues(&candidate, is_right), is_right.into(), number);
+                instances.add(&particles.cues(&candidate, is_right), is_right.into(), number, 1);
                 if is_right {
                     break;
                 }
             }
         }
-        Ok(Self { forest: growth.with(HABIT).grow(lessons)?, ..particles })
+        Ok(Self { forest: trainer.with(PARTICLE_FOREST).grow(instances)?, ..particles })
     }
 
     /// The ways to part a lemma, with their probabilities.
-    pub fn part(&self, lemma: &[Letter]) -> Vec<(Parts, f64)> {
+    pub fn part(&self, lemma: &[Letter], voters: Voters) -> Vec<(Parts, f64)> {
         let (mut ways, mut left) = (Vec::new(), 1.0);
         for candidate in self.candidates(lemma) {
-            let share = f64::from(self.forest.probability(&self.cues(&candidate, false), 1));
+            let is_listed =
+                voters != Voters::ALL && self.bases.binary_search(&candidate.base).is_ok();
+            let share =
+                f64::from(self.forest.probability(&self.cues(&candidate, is_listed), 1, voters));
             ways.push((candidate, left * share));
             left *= 1.0 - share;
         }
         ways.push((Parts::whole(lemma), left));
-        ways.retain(|way| way.1 > 0.02);
+        ways.retain(|way| way.1 > LEAST_PARTING);
         ways
     }
 
-    /// The prefixes that can come loose.
-    pub fn prefixes(&self) -> &[Vec<Letter>] {
-        &self.prefixes
-    }
-
-    /// The ways to take one of those prefixes off a word, longest first.
+    /// The ways to take a prefix that can come loose off a word, longest first.
     pub fn unprefixed<'a>(&'a self, word: &'a [Letter]) -> impl Iterator<Item = Parts> + 'a {
         let lengths = (1..word.len().saturating_sub(1)).rev();
         let known = |&length: &usize| {
@@ -202,12 +192,6 @@ impl Particles {
         cues
     }
 
-    /// Its forest.
-    pub fn forest(&self) -> &Forest {
-        &self.forest
-    }
-
-    /// Says what is wrong with particles read from a file.
     pub fn check(&self) -> Result<(), String> {
         if !self.prefixes.is_sorted() || !self.bases.is_sorted() {
             return Err("its particles are out of order".to_owned());

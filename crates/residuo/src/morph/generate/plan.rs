@@ -24,7 +24,6 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The plan for a machine that works in either direction.
     pub fn new(steps: &[Step], backwards: bool) -> Self {
         let mut steps = steps.to_vec();
         if backwards {

@@ -3,47 +3,42 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Generator, Meaning, Parts, Stem, Step};
+use crate::morph::count;
 use crate::morph::data::{Letter, Script};
-use crate::morph::forest::Beam;
-use crate::morph::tally;
-
-/// How many letters two bases must share at their ends to be relatives.
-const LEAST_SHARED: usize = 5;
-/// What a relative's forms weigh, beside those that the trees give a lemma itself.
-const WEIGHT: f64 = 0.85;
+use crate::morph::forest::{Beam, Voters};
+use crate::morph::tuning::{RELATIVE_LETTERS, RELATIVE_WEIGHT};
 
 /// The bases of the training lemmas, sorted from their ends.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Relatives(Vec<Vec<Letter>>);
+pub struct Relatives(pub Vec<Vec<Letter>>);
 
 impl Relatives {
-    /// The list of these bases.
     pub fn new<'a>(bases: impl Iterator<Item = &'a Vec<Letter>>) -> Self {
-        let mut bases: Vec<Vec<Letter>> = tally::distinct(bases).into_iter().cloned().collect();
+        let mut bases: Vec<Vec<Letter>> = count::distinct(bases).into_iter().cloned().collect();
         bases.sort_by(|one, other| from_end(one, other));
         Self(bases)
     }
 
-    /// All the bases.
-    pub fn bases(&self) -> &[Vec<Letter>] {
-        &self.0
-    }
-
     /// The known base that shares the longest end with a new one, and the length of that end.
-    fn nearest(&self, base: &[Letter]) -> Option<(&[Letter], usize)> {
-        let at = self.0.binary_search_by(|known| from_end(known, base)).err()?;
+    ///
+    /// A known base has none, unless the trees that know it are kept from voting.
+    fn nearest(&self, base: &[Letter], voters: Voters) -> Option<(&[Letter], usize)> {
+        let (before, after) = match self.0.binary_search_by(|known| from_end(known, base)) {
+            Ok(_) if voters == Voters::ALL => return None,
+            Ok(at) => (at, at + 1),
+            Err(at) => (at, at),
+        };
         let shared = |known: &[Letter]| {
             known.iter().rev().zip(base.iter().rev()).take_while(|it| it.0 == it.1).count()
         };
-        let neighbours = self.0[at.saturating_sub(1)..].iter().take(2);
+        let neighbours = self.0[..before].last().into_iter().chain(self.0.get(after));
         let (known, length) =
             neighbours.map(|known| (&known[..], shared(known))).max_by_key(|it| it.1)?;
         let letters =
             base[base.len() - length..].iter().filter(|&&letter| !Script::is_mark(letter));
-        (letters.count() >= LEAST_SHARED).then_some((known, length))
+        (letters.count() >= RELATIVE_LETTERS).then_some((known, length))
     }
 
-    /// Whether a list that was read from a file is in order.
     pub fn is_sound(&self) -> bool {
         self.0.is_sorted_by(|one, other| from_end(one, other).is_lt())
     }
@@ -60,7 +55,7 @@ impl Generator {
         let propose = |stem| self.word_machines.propose(&self.input(stem, meaning), beam);
         let heads = propose(stem);
         let (Some((base, shared)), Some((own, _))) =
-            (self.relatives.nearest(&stem.parts.base), heads.first())
+            (self.relatives.nearest(&stem.parts.base, beam.voters), heads.first())
         else {
             return heads;
         };
@@ -68,9 +63,9 @@ impl Generator {
         let [kept, skipped] = [&stem.parts.base, base].map(|base| base.len() - shared);
         let theirs = propose(&relative).into_iter().filter(|_| relative.ending() == stem.ending());
         let borrowed = theirs.filter_map(|(steps, chance)| {
-            Some((splice((own, kept), (&steps, skipped))?, WEIGHT * chance))
+            Some((splice((own, kept), (&steps, skipped))?, RELATIVE_WEIGHT * chance))
         });
-        tally::shares(borrowed.chain(heads.iter().cloned()))
+        count::shares(borrowed.chain(heads.iter().cloned()))
     }
 }
 
@@ -78,8 +73,7 @@ fn from_end(one: &[Letter], other: &[Letter]) -> std::cmp::Ordering {
     one.iter().rev().cmp(other.iter().rev())
 }
 
-/// The steps of `start` up to one letter of its stem, and those of `end` from one letter of its
-/// own.
+/// The steps of `start` up to one letter of its stem, and of `end` from one letter of its own.
 fn splice((start, kept): (&[Step], usize), (end, skipped): (&[Step], usize)) -> Option<Vec<Step>> {
     let position = |steps: &[Step], letter: usize| {
         (0..steps.len()).filter(|&at| !matches!(steps[at], Step::Insert(_))).nth(letter)

@@ -1,30 +1,21 @@
 //! Citation endings, and what the trees may ask about a lemma.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::alignment::{Step, dropped, thirds};
 use super::particles::{Parts, Seat};
 use crate::morph::data::{Letter, SPACE, Script, Sound};
-use crate::morph::forest::{Cue, Digest, Topic};
-
-/// The lengths of a citation ending. The word machines do better on shorter ones by themselves.
-const ENDING_LENGTHS: RangeInclusive<usize> = 3..=5;
-/// A lemma sheds an ending if more than this share of its forms lack it.
-const OF_FORMS: f64 = 0.1;
-/// An ending is shed by at least these shares of all lemmas, and of the lemmas that have it.
-const OF_LEMMAS: f64 = 0.03;
-const OF_BEARERS: f64 = 0.8;
+use crate::morph::forest::{Cue, Hash64, Topic};
+use crate::morph::tuning::*;
 
 /// A lemma that is ready to be inflected.
 #[derive(Clone, Debug)]
 pub struct Stem {
-    /// Its particle and its base.
     pub parts: Parts,
     /// How much of the base is left without the citation ending.
     length: usize,
-    /// What is known of it.
     pub cues: Vec<Cue>,
 }
 
@@ -34,7 +25,6 @@ impl Stem {
         &self.parts.base[..self.length]
     }
 
-    /// The citation ending.
     pub fn ending(&self) -> &[Letter] {
         &self.parts.base[self.length..]
     }
@@ -47,23 +37,21 @@ pub struct Endings(pub Vec<Vec<Letter>>);
 impl Endings {
     /// Learns from each base, with how many letters it loses at its end in each of its forms.
     pub fn learn(lemmas: &[(&[Letter], Vec<usize>)]) -> Self {
-        let mut votes = Vec::new();
+        // For each possible ending, whether each of the lemmas that have it sheds it.
+        let mut bearers = BTreeMap::<&[Letter], Vec<bool>>::new();
         for (base, losses) in lemmas {
             for length in ENDING_LENGTHS.take_while(|&length| length < base.len()) {
                 let losing = losses.iter().filter(|&&lost| lost >= length).count();
-                votes.push((
-                    &base[base.len() - length..],
-                    losing as f64 > OF_FORMS * losses.len() as f64,
-                ));
+                let sheds = losing as f64 > SHED_BY_FORMS * losses.len() as f64;
+                bearers.entry(&base[base.len() - length..]).or_default().push(sheds);
             }
         }
-        votes.sort_unstable();
-        let shed = votes.chunk_by(|one, other| one.0 == other.0).filter(|votes| {
-            let losing = votes.iter().filter(|vote| vote.1).count() as f64;
-            losing >= (OF_LEMMAS * lemmas.len() as f64).max(2.0)
-                && losing >= OF_BEARERS * votes.len() as f64
+        bearers.retain(|_, bearers| {
+            let shedding = bearers.iter().filter(|&&sheds| sheds).count() as f64;
+            shedding >= (SHED_BY_LEMMAS * lemmas.len() as f64).max(2.0)
+                && shedding >= SHED_BY_BEARERS * bearers.len() as f64
         });
-        Self(shed.map(|votes| votes[0].0.to_vec()).collect())
+        Self(bearers.into_keys().map(<[Letter]>::to_vec).collect())
     }
 
     /// How many letters some steps drop from the end of a base.
@@ -136,12 +124,12 @@ fn last(items: &[u32], count: usize) -> &[u32] {
     &items[items.len().saturating_sub(count)..]
 }
 
-/// The digests of what some steps write before, inside and after the stem.
-pub fn outline(steps: &[Step]) -> [Digest; 3] {
+/// The hashes of what some steps write before, inside and after the stem.
+pub fn outline(steps: &[Step]) -> [Hash64; 3] {
     thirds(steps).map(|steps| {
-        steps.iter().fold(Digest::default(), |digest, step| match *step {
-            Step::Insert(letter) => digest.and(letter),
-            Step::Keep | Step::Drop => digest,
+        steps.iter().fold(Hash64::default(), |hash, step| match *step {
+            Step::Insert(letter) => hash.and(letter),
+            Step::Keep | Step::Drop => hash,
         })
     })
 }

@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::morph::count;
 use crate::morph::data::{Letter, SPACE, Script};
-use crate::morph::forest::Digest;
-use crate::morph::tally;
+use crate::morph::forest::Hash64;
 
 /// The letter that holds the place of the inflected word in a template.
 pub const HEAD: Letter = Script::FIRST_FREE;
@@ -17,7 +17,6 @@ pub const PARTICLE: Letter = HEAD + 1;
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Word {
-    /// Its letters.
     pub letters: SmallVec<[Letter; 8]>,
     /// Whether it leans on the word before it and on the word after it, with no space between.
     pub leans: (bool, bool),
@@ -31,7 +30,6 @@ impl Word {
         Self { letters: SmallVec::from_slice(&[letter]), leans: (before, after) }
     }
 
-    /// Whether it holds the place of [`HEAD`] or of [`PARTICLE`].
     pub fn is(&self, placeholder: Letter) -> bool {
         self.letters[..] == [placeholder]
     }
@@ -41,9 +39,8 @@ impl Word {
         self.is(HEAD) || self.is(PARTICLE)
     }
 
-    /// The digest of its letters.
-    pub fn digest(&self) -> Digest {
-        Digest::of(&self.letters)
+    pub fn hashed(&self) -> Hash64 {
+        Hash64::of(&self.letters)
     }
 }
 
@@ -60,18 +57,17 @@ pub fn join<'a>(words: impl IntoIterator<Item = &'a Word>) -> Vec<Letter> {
 
 /// For each word, how many different lemmas it occurs with. Function words have many.
 #[derive(Default)]
-pub struct Spread(FxHashMap<Digest, (u32, u32)>);
+pub struct Dispersion(FxHashMap<Hash64, (u32, u32)>);
 
-impl Spread {
+impl Dispersion {
     /// Notes a word. The words of one lemma come together.
     pub fn add(&mut self, word: &[Letter], lemma: u32) {
-        let (latest, count) = self.0.entry(Digest::of(word)).or_insert((lemma, 1));
+        let (latest, count) = self.0.entry(Hash64::of(word)).or_insert((lemma, 1));
         *count += u32::from(std::mem::replace(latest, lemma) != lemma);
     }
 
-    /// How many lemmas a word occurs with.
     pub fn of(&self, word: &[Letter]) -> u32 {
-        self.0.get(&Digest::of(word)).map_or(0, |entry| entry.1)
+        self.0.get(&Hash64::of(word)).map_or(0, |entry| entry.1)
     }
 }
 
@@ -88,13 +84,13 @@ pub struct Punctuation {
 impl Punctuation {
     /// Learns from forms, each with the number of its lemma, in order of those numbers.
     pub fn learn<'a>(forms: impl Iterator<Item = (&'a [Letter], u32)>) -> Self {
-        let (mut spread, mut between, mut lemmas) = (Spread::default(), Vec::new(), 0);
+        let (mut dispersion, mut between, mut lemmas) = (Dispersion::default(), Vec::new(), 0);
         let parts = |letter: &Letter| *letter == SPACE || Script::is_punctuation(*letter);
         for (form, lemma) in forms {
             lemmas = lemma + 1;
             let (mut end, mut before): (usize, &[Letter]) = (0, &[]);
             for run in form.split(parts) {
-                spread.add(run, lemma);
+                dispersion.add(run, lemma);
                 if !before.is_empty() && !run.is_empty() && form[end - 1] != SPACE {
                     between.push((form[end - 1], before, run));
                 }
@@ -102,14 +98,14 @@ impl Punctuation {
             }
         }
         between.sort_unstable();
-        let is_common = |run| spread.of(run) > (lemmas / 10).clamp(1, 40);
+        let is_common = |run| dispersion.of(run) > (lemmas / 10).clamp(1, 40);
         let mut punctuation = Self::default();
         for uses in between.chunk_by(|one, other| one.0 == other.0) {
             if uses.iter().filter(|it| is_common(it.1) || is_common(it.2)).count() * 2 > uses.len()
             {
                 // The mark belongs to the side that has the fewer different words.
-                let before = tally::distinct(uses.iter().map(|it| it.1)).len();
-                let after = tally::distinct(uses.iter().map(|it| it.2)).len();
+                let before = count::distinct(uses.iter().map(|it| it.1)).len();
+                let after = count::distinct(uses.iter().map(|it| it.2)).len();
                 let Self { closing, opening } = &mut punctuation;
                 if before < after { closing } else { opening }.push(uses[0].0);
             }

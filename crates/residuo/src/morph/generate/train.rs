@@ -1,20 +1,15 @@
 //! Training the generator, one stage after another.
 
-use rayon::prelude::*;
-
-use super::clause::Finder;
+use super::clause::HeadFinder;
 use super::harmony::Suffixed;
 use super::{
-    Bundle, Clause, Endings, Frame, Generator, Harmony, Letter, Meaning, Particles, Parts,
-    Punctuation, Relatives, Script, Spread, Stem, Step, Word, WordExample, WordMachines, align,
-    arguments, spell,
+    Bundle, Clause, ClauseMachine, Dispersion, Endings, Generator, Harmony, Letter, Meaning,
+    Particles, Parts, Punctuation, Relatives, Script, Stem, Step, Word, WordExample, WordMachines,
+    align, arguments, spell,
 };
-use crate::morph::forest::{Growth, Habit};
-use crate::{Context, Result};
-
-/// The forests of the word machines, and those of the clause machine and of harmony.
-const WORDS: Habit = Habit { trees: 12, least_gain: 2.0, doubt: 0.0 };
-const FRAMES: Habit = Habit { trees: 10, least_gain: 3.0, doubt: 1.0 };
+use crate::morph::forest::{Settings, Trainer};
+use crate::morph::tuning::{CLAUSE_FORESTS, WORD_FORESTS};
+use crate::{Context, Result, parallel};
 
 /// A lemma with one of its forms.
 pub struct Example {
@@ -24,15 +19,25 @@ pub struct Example {
     pub number: u32,
     /// The features of the stand-in, if it is one.
     pub known: Bundle,
-    /// The features of the form.
     pub bundle: Bundle,
-    /// The form.
     pub form: Vec<Letter>,
 }
 
 impl Example {
-    /// Numbers the lemmas of examples that are sorted by lemma.
-    pub fn number(examples: &mut [Self]) {
+    /// An example that is not numbered yet.
+    pub fn new(lemma: Vec<Letter>, known: &str, features: &str, form: Vec<Letter>) -> Self {
+        Self {
+            lemma,
+            number: 0,
+            known: Bundle::parse(known),
+            bundle: Bundle::parse(features),
+            form,
+        }
+    }
+
+    /// Brings the examples of each lemma together, and numbers the lemmas.
+    pub fn group(examples: &mut [Self]) {
+        examples.sort_by(|one, other| one.lemma.cmp(&other.lemma));
         for (paradigm, number) in
             examples.chunk_by_mut(|one, other| one.lemma == other.lemma).zip(0..)
         {
@@ -42,10 +47,10 @@ impl Example {
 }
 
 /// What training made of an example.
-pub struct Dissection {
-    /// The lemma.
+pub struct Segmented<'a> {
+    pub example: &'a Example,
+    pub meaning: Meaning<'a>,
     pub stem: Stem,
-    /// The form.
     pub clause: Clause,
     /// The steps from the stem to the head of the clause.
     pub steps: Vec<Step>,
@@ -53,81 +58,72 @@ pub struct Dissection {
 
 impl Generator {
     /// Learns to inflect, and says what it made of each example.
-    pub fn learn(
+    pub fn learn<'a>(
         script: Script,
         punctuation: Punctuation,
-        examples: &[Example],
-        growth: Growth<'_>,
-    ) -> Result<(Self, Vec<Dissection>)> {
-        let context = growth.context;
+        examples: &'a [Example],
+        trainer: Trainer<'_>,
+    ) -> Result<(Self, Vec<Segmented<'a>>)> {
+        let context = trainer.context;
         let mut generator = Self { script, punctuation, ..Self::default() };
         context.progress("finding stems and affixes", 0, None)?;
-        let (parts, mut clauses) = generator.learn_particles(examples, growth)?;
+        let (parts, mut clauses) = generator.learn_particles(examples, trainer)?;
         let bundles: Vec<&Bundle> = examples.iter().map(|example| &example.bundle).collect();
         generator.free_roles = arguments::assign(&bundles, &mut clauses, context)?;
-        let meanings: Vec<Meaning<'_>> = examples
-            .par_iter()
-            .map(|it| generator.free_roles.meaning(&it.bundle, &it.known))
-            .collect();
-        let dissections = generator.learn_stems(examples, parts, clauses, &meanings, context)?;
-        generator.templates = generator.commonest_templates(examples, &dissections);
+        let rows = generator.learn_stems(examples, parts, clauses, context)?;
+        generator.templates = generator.commonest_templates(&rows);
 
         context.progress("growing trees", 0, None)?;
-        generator.learn_machines(examples, &dissections, &meanings, growth)?;
-        Ok((generator, dissections))
+        generator.learn_machines(&rows, trainer)?;
+        Ok((generator, rows))
     }
 
     /// Learns the particles, and gives the parts of each example's lemma and its clause.
     fn learn_particles(
         &mut self,
         examples: &[Example],
-        growth: Growth<'_>,
+        trainer: Trainer<'_>,
     ) -> Result<(Vec<Parts>, Vec<Clause>)> {
-        let forms: Vec<Vec<Word>> =
-            examples.par_iter().map(|it| self.punctuation.split(&it.form)).collect();
-        let mut finder = Finder {
+        let forms = parallel::map(examples, |it| self.punctuation.split(&it.form));
+        let mut finder = HeadFinder {
             script: &self.script,
             punctuation: &self.punctuation,
-            spread: Spread::default(),
+            dispersion: Dispersion::default(),
         };
         let forms: Vec<(&Example, &[Word])> =
             examples.iter().zip(forms.iter().map(Vec::as_slice)).collect();
         for (example, words) in &forms {
-            words.iter().for_each(|word| finder.spread.add(&word.letters, example.number));
+            words.iter().for_each(|word| finder.dispersion.add(&word.letters, example.number));
         }
-        let paradigms = forms.par_chunk_by(|one, other| one.0.number == other.0.number);
-        let observe = |paradigm: &[(&Example, &[Word])]| {
-            let forms: Vec<&[Word]> = paradigm.iter().map(|it| it.1).collect();
-            growth.context.check().map(|()| Parts::observe(&paradigm[0].0.lemma, &forms, &finder))
-        };
-        let lemmas: Vec<Parts> = paradigms.map(observe).collect::<Result<_>>()?;
-        let dissect = |&(example, words): &(&Example, &[Word])| {
-            growth.context.check()?;
+        let paradigms = forms.chunk_by(|(one, _), (other, _)| one.number == other.number);
+        let lemmas = parallel::try_map(paradigms, |paradigm| {
+            let (examples, forms): (Vec<&Example>, Vec<&[Word]>) = paradigm.iter().copied().unzip();
+            trainer.context.check().map(|()| Parts::observe(&examples[0].lemma, &forms, &finder))
+        })?;
+        let segmented = parallel::try_map(forms, |(example, words)| {
+            trainer.context.check()?;
             let ways = [lemmas[example.number as usize].clone(), Parts::whole(&example.lemma)];
             let found =
-                ways.into_iter().find_map(|parts| Some((finder.dissect(&parts, words)?, parts)));
+                ways.into_iter().find_map(|parts| Some((finder.segment(&parts, words)?, parts)));
             let (clause, parts) = found.expect("a lemma with no particle always has a head");
             Ok((parts, clause))
-        };
-        let dissected = forms.par_iter().map(dissect).collect::<Result<_>>()?;
+        })?;
         self.relatives = Relatives::new(lemmas.iter().map(|parts| &parts.base));
-        self.particles = Particles::learn(&lemmas, growth)?;
-        Ok(dissected)
+        self.particles = Particles::learn(&lemmas, trainer)?;
+        Ok(segmented.into_iter().unzip())
     }
 
     /// Learns the citation endings and the harmony classes, and aligns each stem with its head.
-    fn learn_stems(
+    fn learn_stems<'a>(
         &mut self,
-        examples: &[Example],
+        examples: &'a [Example],
         parts: Vec<Parts>,
         clauses: Vec<Clause>,
-        meanings: &[Meaning<'_>],
         context: &Context,
-    ) -> Result<Vec<Dissection>> {
-        let loss = |(parts, clause): (&Parts, &Clause)| {
+    ) -> Result<Vec<Segmented<'a>>> {
+        let losses = parallel::try_map(parts.iter().zip(&clauses), |(parts, clause)| {
             context.check().map(|()| Endings::loss(&align(&parts.base, &clause.head, &self.script)))
-        };
-        let losses: Vec<usize> = parts.par_iter().zip(&clauses).map(loss).collect::<Result<_>>()?;
+        })?;
         let rows: Vec<usize> = (0..examples.len()).collect();
         let paradigms =
             rows.chunk_by(|&one, &other| examples[one].number == examples[other].number);
@@ -135,54 +131,41 @@ impl Generator {
             .map(|rows| (&parts[rows[0]].base[..], rows.iter().map(|&row| losses[row]).collect()));
         self.endings = Endings::learn(&lemmas.collect::<Vec<_>>());
 
-        let dissect = |(parts, clause): (Parts, Clause)| {
+        let rows = examples.iter().zip(parts).zip(clauses);
+        let mut rows = parallel::try_map(rows, |((example, parts), clause)| {
             let stem = self.stem(parts);
             let steps = align(stem.letters(), &clause.head, &self.script);
-            context.check().map(|()| Dissection { stem, clause, steps })
-        };
-        let mut all: Vec<Dissection> =
-            parts.into_par_iter().zip(clauses).map(dissect).collect::<Result<_>>()?;
-        let forms = all.iter().zip(meanings);
+            let meaning = self.free_roles.meaning(&example.bundle, &example.known);
+            context.check().map(|()| Segmented { example, meaning, stem, clause, steps })
+        })?;
         let forms =
-            forms.map(|(it, meaning)| Suffixed::new(meaning.cell(), it.stem.letters(), &it.steps));
+            rows.iter().map(|it| Suffixed::new(it.meaning.cell(), it.stem.letters(), &it.steps));
         self.harmony = Harmony::find(&forms.collect::<Vec<_>>(), &self.script);
-        all.par_iter_mut().for_each(|it| self.harmony.generalise(it.stem.letters(), &mut it.steps));
-        Ok(all)
+        parallel::map(&mut rows, |it| self.harmony.generalise(it.stem.letters(), &mut it.steps));
+        Ok(rows)
     }
 
-    fn learn_machines(
-        &mut self,
-        examples: &[Example],
-        dissections: &[Dissection],
-        meanings: &[Meaning<'_>],
-        growth: Growth<'_>,
-    ) -> Result<()> {
-        let general = |it: &Dissection| {
-            let mut clause =
-                Clause { head: spell(it.stem.letters(), &it.steps), ..it.clause.clone() };
-            self.generalise_tail(&mut clause);
-            clause
-        };
-        let clauses: Vec<Clause> = dissections.par_iter().map(general).collect();
-        let (mut words, mut frames) = (Vec::new(), Vec::new());
-        for (at, Dissection { stem, steps, .. }) in dissections.iter().enumerate() {
-            let (lemma, meaning) = (examples[at].number, &meanings[at]);
+    fn learn_machines(&mut self, rows: &[Segmented<'_>], trainer: Trainer<'_>) -> Result<()> {
+        let clauses = parallel::map(rows, |it| {
+            let head = spell(it.stem.letters(), &it.steps);
+            self.with_classes(Clause { head, ..it.clause.clone() })
+        });
+        let mut words = Vec::new();
+        let mut frames = Vec::new();
+        for (Segmented { example, meaning, stem, steps, .. }, clause) in rows.iter().zip(&clauses) {
+            let lemma = example.number;
             words.push(WordExample { input: self.input(stem, meaning), steps, lemma });
-            frames.push((self.content(stem, steps, meaning), &clauses[at].template[..], lemma));
+            frames.push((self.content(stem, steps, meaning), &clause.template[..], lemma));
         }
         // Pairs of forms make twice as many examples, with far larger trees.
-        let is_paired = examples.iter().any(|example| !example.known.items.is_empty());
-        let habit = Habit { trees: WORDS.trees / if is_paired { 2 } else { 1 }, ..WORDS };
-        let (word_machines, frame) = rayon::join(
-            || WordMachines::learn(&words, growth.with(habit)),
-            || Frame::learn(&frames, growth.with(FRAMES)),
+        let is_paired = rows.iter().any(|row| !row.example.known.items.is_empty());
+        let trees = WORD_FORESTS.trees / if is_paired { 2 } else { 1 };
+        let (word_machines, frame) = parallel::join(
+            || WordMachines::learn(&words, trainer.with(Settings { trees, ..WORD_FORESTS })),
+            || ClauseMachine::learn(&frames, trainer.with(CLAUSE_FORESTS)),
         );
-        (self.word_machines, self.frame) = (word_machines?, frame?);
-
-        let rows = clauses.iter().zip(examples).zip(dissections);
-        let rows = rows.map(|((clause, example), it)| {
-            (clause.letters(), &example.form[..], &it.stem, example.number)
-        });
-        self.harmony.learn_members(rows, &self.script, growth.with(FRAMES))
+        self.word_machines = word_machines?;
+        self.frame = frame?;
+        self.harmony.learn_members(rows, &clauses, &self.script, trainer.with(CLAUSE_FORESTS))
     }
 }

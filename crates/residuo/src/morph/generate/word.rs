@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::alignment::Step;
 use super::plan::{Change, Plan, is_plain};
+use crate::morph::count;
 use crate::morph::data::{Letter, SPACE, Script, Sound};
 use crate::morph::forest::{
-    self, Beam, Cue, Digest, Forest, Growth, Label, Lessons, Process, Topic,
+    self, Beam, Cue, Forest, Hash64, Instances, Label, Process, Topic, Trainer, Voters,
 };
-use crate::morph::tally;
+use crate::morph::tuning::{COPIES_PER_LETTER, UNKNOWN_LETTER};
 use crate::{Context, Result};
 
 /// The forests, which are also the phases of a run.
@@ -27,32 +28,22 @@ const KEEP: Label = 0;
 const DROP_REST: Label = 1;
 const CHANGE: Label = 2;
 
-/// In about how many forms of a lemma a letter that is always copied is taught.
-const COPIES_TAUGHT: usize = 5;
-/// The probability of each letter of a change that training never saw.
-const UNKNOWN_LETTER: f64 = 0.05;
-
 /// Stands for the letters beyond either end of the stem.
 const EDGE: Letter = 0;
 
 /// A stem, with the cues that hold all the way along it.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
-    /// The letters.
     pub stem: &'a [Letter],
-    /// What is known of the lemma.
     pub lemma_cues: &'a [Cue],
     /// What is known of the form that is wanted.
     pub form_cues: &'a [Cue],
-    /// The classes of the letters.
     pub script: &'a Script,
 }
 
 /// A stem and the steps to its form.
 pub struct Example<'a> {
-    /// The stem.
     pub input: Input<'a>,
-    /// The steps.
     pub steps: &'a [Step],
     /// The number of its lemma.
     pub lemma: u32,
@@ -73,34 +64,34 @@ pub struct WordMachine {
 
 impl WordMachine {
     /// Learns from examples that are grouped by lemma.
-    pub fn learn(examples: &[Example<'_>], backwards: bool, growth: Growth<'_>) -> Result<Self> {
+    pub fn learn(examples: &[Example<'_>], backwards: bool, trainer: Trainer<'_>) -> Result<Self> {
         let plans: Vec<Plan> = examples.iter().map(|it| Plan::new(it.steps, backwards)).collect();
         let changes =
-            tally::distinct(plans.iter().flat_map(Plan::changes)).into_iter().cloned().collect();
+            count::distinct(plans.iter().flat_map(Plan::changes)).into_iter().cloned().collect();
         let longest = plans.iter().map(|it| it.lead.len().max(it.trail.len())).max().unwrap_or(0);
         let machine = Self { backwards, changes, longest, ..Self::default() };
-        let (mut lessons, mut plans) = (<[Lessons; 3]>::default(), &plans[..]);
+        let (mut instances, mut plans) = (<[Instances; 3]>::default(), &plans[..]);
         for paradigm in examples
             .chunk_by(|one, other| one.input.stem == other.input.stem && one.lemma == other.lemma)
         {
             let own = plans.split_off(..paradigm.len()).unwrap_or_default();
-            machine.teach(paradigm, own, &mut lessons, growth.context)?;
+            machine.add_instances(paradigm, own, &mut instances, trainer.context)?;
         }
-        Ok(Self { forests: growth.grow_all(lessons)?, ..machine })
+        Ok(Self { forests: trainer.grow_all(instances)?, ..machine })
     }
 
-    /// Adds the lessons of the forms of one stem.
-    fn teach(
+    /// Adds the instances of the forms of one stem.
+    fn add_instances(
         &self,
         paradigm: &[Example<'_>],
         plans: &[Plan],
-        lessons: &mut [Lessons; 3],
+        instances: &mut [Instances; 3],
         context: &Context,
     ) -> Result<()> {
         let is_copied =
             |at: usize| plans.iter().all(|plan| plan.stem.get(at).is_some_and(is_plain));
         let is_copied: Vec<bool> = (0..paradigm[0].input.stem.len()).map(is_copied).collect();
-        let thinning = (paradigm.len() / COPIES_TAUGHT).max(1);
+        let thinning = (paradigm.len() / COPIES_PER_LETTER).max(1);
         for (number, (Example { input, lemma, .. }, plan)) in paradigm.iter().zip(plans).enumerate()
         {
             context.check()?;
@@ -116,7 +107,7 @@ impl WordMachine {
                 if weight(&state) > 0
                     && let Some(forest) = walk.ask(&state, &mut cues)
                 {
-                    lessons[forest].add_weighted(&cues, label, *lemma, weight(&state) as u32);
+                    instances[forest].add(&cues, label, *lemma, weight(&state) as u32);
                 }
                 walk.answer(&mut state, label);
             }
@@ -124,18 +115,16 @@ impl WordMachine {
         Ok(())
     }
 
-    /// The likeliest ways to a form, with their probabilities.
     pub fn propose(&self, input: &Input<'_>, beam: Beam) -> Vec<(Vec<Step>, f64)> {
         let runs = forest::search(&self.walk(input), &self.forests, beam).into_iter();
         runs.map(|run| (self.steps(&run.labels, input.stem.len()), run.probability)).collect()
     }
 
-    /// The probability of one way.
-    pub fn likelihood(&self, input: &Input<'_>, steps: &[Step]) -> f64 {
+    pub fn likelihood(&self, input: &Input<'_>, steps: &[Step], voters: Voters) -> f64 {
         let plan = Plan::new(steps, self.backwards);
         let unknown = plan.changes().filter(|change| self.changes.binary_search(change).is_err());
         let spelling = UNKNOWN_LETTER.powi(unknown.map(|change| change.1.len() as i32).sum());
-        spelling * forest::likelihood(&self.walk(input), &self.forests, &self.labels(&plan))
+        spelling * forest::likelihood(&self.walk(input), &self.forests, &self.labels(&plan), voters)
     }
 
     /// The cues that chose the prefix, the changes to the stem, and the suffix.
@@ -149,11 +138,6 @@ impl WordMachine {
             }
         });
         reasons
-    }
-
-    /// Its forests.
-    pub fn forests(&self) -> &[Forest] {
-        &self.forests
     }
 
     /// Says what is wrong with a machine read from a file, given which letters it may write.
@@ -232,11 +216,11 @@ struct State {
     recent: [Letter; 4],
     last_vowel: Letter,
     affix_length: usize,
-    lead: Digest,
-    trail: Digest,
+    lead: Hash64,
+    trail: Hash64,
     last_label: Label,
     last_change: Label,
-    changes: Digest,
+    changes: Hash64,
 }
 
 impl Walk<'_> {
@@ -292,16 +276,16 @@ impl Walk<'_> {
         cues.extend((0..).zip(places).map(|(aspect, it)| Cue::new(Topic::Place, aspect, it)));
         cues.extend((word <= 8).then(|| Cue::new(Topic::LemmaEnd, 20, &self.stem[at..at + word])));
         cues.push(Cue::new(Topic::Written, 0, &[state.last_change]));
-        cues.push(Cue::digested(Topic::Written, 1, state.lead));
+        cues.push(Cue::hashed(Topic::Written, 1, state.lead));
     }
 
     fn affix_cues(&self, state: &State, cues: &mut Vec<Cue>) {
         cues.extend((1..=4).map(|length| Cue::new(Topic::Written, 2, &state.recent[..length])));
-        cues.push(Cue::digested(Topic::Written, 1, state.lead));
+        cues.push(Cue::hashed(Topic::Written, 1, state.lead));
         if state.phase == TRAIL {
             cues.extend([
-                Cue::digested(Topic::Written, 3, state.trail),
-                Cue::digested(Topic::Written, 4, state.changes),
+                Cue::hashed(Topic::Written, 3, state.trail),
+                Cue::hashed(Topic::Written, 4, state.changes),
                 Cue::new(Topic::Written, 5, &[state.last_vowel]),
                 Cue::new(Topic::Written, 6, &[self.input.script.sound(state.recent[0]) as u32]),
                 Cue::new(Topic::Written, 7, &[state.last_label]),
@@ -333,7 +317,8 @@ impl Process for Walk<'_> {
                 }
                 change.iter().flat_map(|it| &it.1).for_each(|&letter| self.write(state, letter));
                 if label != KEEP {
-                    (state.last_change, state.changes) = (label, state.changes.and(label));
+                    state.last_change = label;
+                    state.changes = state.changes.and(label);
                 }
                 state.last_label = label;
                 state.read = if label == DROP_REST { self.stem.len() } else { state.read + 1 };

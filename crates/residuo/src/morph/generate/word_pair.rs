@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::alignment::Step;
 use super::word::{Example, Input, WordMachine};
-use crate::Result;
+use crate::morph::count;
 use crate::morph::data::Letter;
-use crate::morph::forest::{Beam, Cue, Forest, Growth};
-use crate::morph::tally;
+use crate::morph::forest::{Beam, Cue, Trainer, Voters};
+use crate::{Result, parallel};
 
 /// The machine that works forwards, and the one that works backwards.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -18,24 +18,24 @@ pub struct WordMachines([WordMachine; 2]);
 
 impl WordMachines {
     /// Learns from examples that are grouped by lemma.
-    pub fn learn(examples: &[Example<'_>], growth: Growth<'_>) -> Result<Self> {
-        let learn = |backwards| WordMachine::learn(examples, backwards, growth);
-        let (forwards, backwards) = rayon::join(|| learn(false), || learn(true));
+    pub fn learn(examples: &[Example<'_>], trainer: Trainer<'_>) -> Result<Self> {
+        let learn = |backwards| WordMachine::learn(examples, backwards, trainer);
+        let (forwards, backwards) = parallel::join(|| learn(false), || learn(true));
         Ok(Self([forwards?, backwards?]))
     }
 
     /// The likeliest ways to a form, best first, with probabilities that add up to at most 1.
     pub fn propose(&self, input: &Input<'_>, beam: Beam) -> Vec<(Vec<Step>, f64)> {
         let proposed = self.0.each_ref().map(|machine| machine.propose(input, beam));
-        let candidates = tally::distinct(proposed.iter().flatten().map(|it| &it.0));
+        let candidates = count::distinct(proposed.iter().flatten().map(|it| &it.0));
         let weighed = candidates.into_iter().map(|steps| {
             let opinions = self.0.iter().zip(&proposed).map(|(machine, proposed)| {
                 let found = proposed.iter().find(|it| it.0 == *steps);
-                found.map_or_else(|| machine.likelihood(input, steps), |it| it.1)
+                found.map_or_else(|| machine.likelihood(input, steps, beam.voters), |it| it.1)
             });
             (steps.clone(), opinions.product::<f64>().sqrt())
         });
-        let mut ways = tally::shares(weighed);
+        let mut ways = count::shares(weighed);
         let floor = ways.first().map_or(0.0, |best| best.1 * beam.least);
         ways.retain(|way| way.1 >= floor);
         ways.truncate(beam.width);
@@ -44,7 +44,11 @@ impl WordMachines {
 
     /// The geometric mean of their probabilities for one way.
     pub fn likelihood(&self, input: &Input<'_>, steps: &[Step]) -> f64 {
-        self.0.iter().map(|machine| machine.likelihood(input, steps)).product::<f64>().sqrt()
+        self.0
+            .iter()
+            .map(|machine| machine.likelihood(input, steps, Voters::ALL))
+            .product::<f64>()
+            .sqrt()
     }
 
     /// The cues that chose the prefix, the changes to the stem, and the suffix.
@@ -53,11 +57,6 @@ impl WordMachines {
         let [[prefix, forwards, _], [_, backwards, suffix]] =
             self.0.each_ref().map(|machine| machine.reasons(input, steps));
         [prefix, [forwards, backwards].concat(), suffix]
-    }
-
-    /// Their forests.
-    pub fn forests(&self) -> impl Iterator<Item = &Forest> {
-        self.0.iter().flat_map(WordMachine::forests)
     }
 
     /// Says what is wrong with machines read from a file, given which letters they may write.

@@ -1,11 +1,10 @@
 //! Running a machine whose transitions are chosen by forests.
 
-use super::{Cue, Forest, Label};
+use super::{Cue, Forest, Label, Voters};
+use crate::morph::tuning::UNVOTED_LABEL;
 
 /// The most decisions in one run. It stops a machine that would write for ever.
 const LONGEST_RUN: usize = 8 * crate::morph::MAX_LETTERS;
-/// The probability of a label that no tree votes for.
-const UNHEARD_OF: f64 = 0.0003;
 
 /// A machine at work on one input. Training, search, scoring and explanation all go through this.
 pub trait Process {
@@ -19,21 +18,25 @@ pub trait Process {
     fn answer(&self, state: &mut Self::State, label: Label) -> f64;
 }
 
-/// How many runs a search keeps.
+/// How many runs a search keeps, and which trees it asks.
 #[derive(Clone, Copy)]
 pub struct Beam {
-    /// The most runs.
     pub width: usize,
     /// The least probability, as a share of the best run's.
     pub least: f64,
+    pub voters: Voters,
+}
+
+impl Beam {
+    pub const fn new(width: usize, least: f64) -> Self {
+        Self { width, least, voters: Voters::ALL }
+    }
 }
 
 /// The decisions of one finished run.
 #[derive(Clone, Debug)]
 pub struct Run {
-    /// The labels, in order.
     pub labels: Vec<Label>,
-    /// The product of their probabilities.
     pub probability: f64,
 }
 
@@ -58,7 +61,7 @@ pub fn search<P: Process>(process: &P, forests: &[Forest], beam: Beam) -> Vec<Ru
                 finished.push((partial.trail, partial.probability));
                 continue;
             };
-            for (label, vote) in forests[forest].votes(&cues) {
+            for (label, vote) in forests[forest].votes(&cues, beam.voters) {
                 let mut state = partial.state.clone();
                 let factor = f64::from(vote) * process.answer(&mut state, label);
                 trails.push((partial.trail, label));
@@ -98,10 +101,15 @@ pub fn replay<P: Process>(
 }
 
 /// The probability of given labels. One that no tree votes for is unlikely, but not impossible.
-pub fn likelihood<P: Process>(process: &P, forests: &[Forest], labels: &[Label]) -> f64 {
+pub fn likelihood<P: Process>(
+    process: &P,
+    forests: &[Forest],
+    labels: &[Label],
+    voters: Voters,
+) -> f64 {
     let mut product = 1.0;
     replay(process, labels, |_, forest, cues, label| {
-        product *= f64::from(forests[forest].probability(cues, label)).max(UNHEARD_OF);
+        product *= f64::from(forests[forest].probability(cues, label, voters)).max(UNVOTED_LABEL);
     });
     product
 }

@@ -1,18 +1,15 @@
-//! Lessons, arranged for growing many trees from them.
-
-use std::ops::Range;
+//! Instances, arranged for growing many trees from them.
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::lessons::SHARED;
-use super::{Label, Lessons};
+use super::instances::{Instance, SHARED};
+use super::{Instances, Label};
+use crate::morph::tuning::FEW_LEMMAS;
 
-/// A cue that holds in one lesson in this many gets a column of bits.
+/// A cue that holds in one instance in this many gets a column of bits.
 const COMMON: usize = 256;
-/// A cue that holds for this many lemmas is trusted half as much as a common one.
-const FEW_LEMMAS: f64 = 2.0;
 
 /// How often a cue meets a label.
 #[derive(Clone, Copy)]
@@ -23,18 +20,10 @@ pub struct Entry {
     pub count: u32,
 }
 
-/// One lesson.
-pub struct Row {
-    pub span: Range<usize>,
-    pub label: u32,
-    pub weight: u32,
-    pub teacher: u32,
-}
-
-/// The lessons, arranged for counting.
-pub struct Table<'a> {
+/// The instances, arranged for counting.
+pub struct Contingency<'a> {
     cues: &'a [u32],
-    pub rows: Vec<Row>,
+    pub rows: Vec<Instance>,
     /// The labels, which rows and entries name by position.
     pub labels: Vec<Label>,
     /// Every pair of a cue and a label that meet, by cue.
@@ -51,26 +40,21 @@ pub struct Table<'a> {
     pub n_log_n: Vec<f64>,
 }
 
-impl<'a> Table<'a> {
-    pub fn new(lessons: &'a Lessons) -> Self {
+impl<'a> Contingency<'a> {
+    pub fn new(instances: &'a Instances) -> Self {
         let mut labels = IndexSet::<_, FxBuildHasher>::default();
-        let rows = lessons.list.values().map(|lesson| Row {
-            span: lesson.span.clone(),
-            label: labels.insert_full(lesson.label).0 as u32,
-            weight: lesson.weight,
-            teacher: lesson.teacher,
-        });
-        let rows: Vec<Row> = rows.collect();
+        let mut rows: Vec<Instance> = instances.list.values().cloned().collect();
+        rows.iter_mut().for_each(|row| row.label = labels.insert_full(row.label).0 as u32);
         let total: u32 = rows.iter().map(|row| row.weight).sum();
         let mut table = Self {
-            cues: &lessons.held,
+            cues: &instances.held,
             rows,
             labels: labels.into_iter().collect(),
             pairs: Vec::new(),
-            pair_of: vec![0; lessons.held.len()],
+            pair_of: vec![0; instances.held.len()],
             columns: Vec::new(),
-            trust: lessons.cues.iter().map(|cue| cue.topic().trust()).collect(),
-            lexical: lessons.cues.iter().map(|cue| cue.topic().is_lexical()).collect(),
+            trust: instances.cues.iter().map(|cue| cue.topic().trust()).collect(),
+            lexical: instances.cues.iter().map(|cue| cue.topic().is_lexical()).collect(),
             n_log_n: (0..=total).map(|n| f64::from(n) * libm::log(n.max(1).into())).collect(),
         };
         table.number_pairs();
@@ -79,7 +63,7 @@ impl<'a> Table<'a> {
     }
 
     fn number_pairs(&mut self) {
-        let mut by_label: Vec<&Row> = self.rows.iter().collect();
+        let mut by_label: Vec<&Instance> = self.rows.iter().collect();
         by_label.sort_by_key(|row| row.label);
         let mut latest = vec![(u32::MAX, 0); self.trust.len()];
         for row in by_label {
@@ -110,8 +94,8 @@ impl<'a> Table<'a> {
                     column.insert(number);
                 }
                 let (latest, count) = &mut lemmas[cue as usize];
-                if row.teacher == SHARED || *latest != row.teacher {
-                    (*latest, *count) = (row.teacher, *count + f64::from(row.weight));
+                if row.lemma == SHARED || *latest != row.lemma {
+                    (*latest, *count) = (row.lemma, *count + f64::from(row.weight));
                 }
             }
         }
@@ -119,18 +103,6 @@ impl<'a> Table<'a> {
         for (trust, (_, count)) in self.trust.iter_mut().zip(lemmas) {
             *trust *= count / (count + FEW_LEMMAS);
         }
-    }
-
-    /// The rows of a random share of the lemmas.
-    pub fn sample(&self, share: f64, random: &mut fastrand::Rng) -> Vec<u32> {
-        let salt = random.u64(..);
-        let drawn = |teacher: u32| {
-            teacher == SHARED || fastrand::Rng::with_seed(salt ^ u64::from(teacher)).f64() < share
-        };
-        let all = 0..self.rows.len() as u32;
-        let sample: Vec<u32> =
-            all.clone().filter(|&row| drawn(self.rows[row as usize].teacher)).collect();
-        if sample.is_empty() { all.collect() } else { sample }
     }
 
     /// Moves the rows in which `cue` holds to the front, and counts them.

@@ -12,7 +12,6 @@ pub fn counted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
     summed(items.into_iter().map(|item| (item, 1)))
 }
 
-/// The distinct items, in sorted order.
 pub fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items: Vec<T> = items.into_iter().collect();
     items.sort_unstable();

@@ -137,10 +137,8 @@ fn read(
     let mut shapes = learners.iter().filter_map(|learner| learner.as_learn().shape());
     let shape = shapes.next();
     if learners.is_empty() || shapes.any(|other| Some(other) != shape) {
-        return Err(Error::option(
-            "learner",
-            "name one or more that learn from the same kind of data",
-        ));
+        let remedy = "name one or more that learn from the same kind of data";
+        return Err(Error::option("learner", remedy));
     }
     let open = |sources, expected| {
         Store::read(&Dataset::open(sources, data.reading, expected, context)?, context)
@@ -155,10 +153,8 @@ fn read(
 fn sample_sizes(asked: &[usize], available: usize) -> Result<Vec<usize>> {
     if asked.iter().any(|size| !(1..=available).contains(size)) {
         let most = crate::report::counted(available, "row");
-        return Err(Error::option(
-            "sizes",
-            format!("give sizes from 1 up to the {most} left for training"),
-        ));
+        let remedy = format!("give sizes from 1 up to the {most} left for training");
+        return Err(Error::option("sizes", remedy));
     }
     let smallest = USUAL_SMALLEST.min(available.div_ceil(USUAL_SMALLEST)) as f64;
     let spaced = |step: usize| {

@@ -32,16 +32,9 @@ impl Store {
         source.replay(context, &mut |row| {
             let &Row { layout, valid, count, line, .. } = row;
             let input = normalize(row.input).into();
+            let output = row.output.into();
             let cells = row.cells.iter().map(|&cell| cell.to_owned()).collect();
-            rows.push(Stored {
-                input,
-                output: row.output.into(),
-                cells,
-                layout,
-                valid,
-                count,
-                line,
-            });
+            rows.push(Stored { input, output, cells, layout, valid, count, line });
             Ok(())
         })?;
         rows.sort_unstable();

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::Model;
 use super::byte_table::ByteTable;
 use crate::answer::{Alternative, ApplyOptions, Ranked};
-use crate::corpus::WordList;
 use crate::machine::{Machine, Ranking, Recogniser, Rewriter, Role};
 use crate::morph::Morph;
 use crate::symbol::Symbol;
@@ -92,22 +91,18 @@ pub struct Applier<'a> {
 impl Model {
     /// Its machine, if it is a model of inflection.
     pub fn morph(&self) -> Result<&Morph> {
-        match &self.machine {
-            Machine::Morph(morph) => Ok(morph),
-            other => {
-                Err(Error::unsupported(format!("this model's kind is {}, not morph", other.kind())))
-            }
-        }
+        let Machine::Morph(morph) = &self.machine else {
+            return Err(Error::unsupported("only a morph model inflects, reinflects and analyses"));
+        };
+        Ok(morph)
     }
 
     /// Compiles the model for answering inputs.
     pub fn applier(&self, options: &ApplyOptions) -> Result<Applier<'_>> {
+        let kind = self.machine.kind();
         let refuse = |option: &str, needed: &str| {
-            let kind = self.machine.kind();
-            Err(Error::option(
-                option,
-                format!("it needs {needed}, and this model's kind is {kind}"),
-            ))
+            let cause = format!("it needs {needed}, and this model's kind is {kind}");
+            Err(Error::option(option, cause))
         };
         let engine = match self.machine.role() {
             Role::Ranking(ranking) => Engine::Ranking(ranking),
@@ -119,23 +114,17 @@ impl Model {
         };
         let listed = &self.exceptions;
         let outputs = listed.inputs.iter().zip(listed.outputs.iter().map(Exception::Output));
-        let verdicts = |words, verdict| {
-            WordList::iter(words).map(move |word| (word, Exception::Verdict(verdict)))
-        };
+        let accepted = listed.accepted.iter().map(|word| (word, Exception::Verdict(true)));
+        let rejected = listed.rejected.iter().map(|word| (word, Exception::Verdict(false)));
+        let is_unspaced = self.spelling.output.joiner().is_empty();
+        let letters = self.alphabet.names().map(|name| name.parse().ok().filter(|_| is_unspaced));
         Ok(Applier {
             model: self,
             options: options.clone(),
             engine,
-            exceptions: outputs
-                .chain(verdicts(&listed.accepted, true))
-                .chain(verdicts(&listed.rejected, false))
-                .collect(),
+            exceptions: outputs.chain(accepted).chain(rejected).collect(),
             splitter: Splitter::new(&self.spelling, self.alphabet.clone())?,
-            letters: self
-                .alphabet
-                .names()
-                .map(|name| name.parse().ok().filter(|_| self.spelling.output.joiner().is_empty()))
-                .collect(),
+            letters: letters.collect(),
             byte_table: ByteTable::new(self, options.strict).filter(|_| !options.explain),
             input: Vec::new(),
             output: Vec::new(),

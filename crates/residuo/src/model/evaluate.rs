@@ -90,13 +90,8 @@ impl Tally {
 
     fn quote(&mut self, line: Line, id: Option<&str>, input: &str, right: &str, got: Option<&str>) {
         let [id, got] = [id, got].map(|text| text.map(str::to_owned));
-        self.counts.errors.push(Mistake {
-            line,
-            id,
-            input: input.into(),
-            expected: right.into(),
-            got,
-        });
+        let [input, expected] = [input, right].map(str::to_owned);
+        self.counts.errors.push(Mistake { line, id, input, expected, got });
     }
 
     fn pair(&mut self, row: &Row<'_>, applier: &mut Applier<'_>) -> Result<()> {

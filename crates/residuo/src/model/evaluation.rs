@@ -144,12 +144,8 @@ impl Evaluation {
             let got = got.as_deref().unwrap_or(NO_OUTPUT);
             facts.push(json!({"line": line.number, "id": id, "input": input, "expected": expected, "got": got}));
             let id = id.as_ref().map_or_else(String::new, |id| format!(" ({id})"));
-            lines.push(format!(
-                "{line}{id}: {} gives {}, not {}",
-                cut(input),
-                cut(got),
-                cut(expected)
-            ));
+            let [input, got, expected] = [input, got, expected].map(cut);
+            lines.push(format!("{line}{id}: {input} gives {got}, not {expected}"));
         }
         let hidden = self.total.saturating_sub(self.correct).saturating_sub(lines.len() as u64);
         lines.extend((hidden > 0).then(|| format!("and {} more", thousands(hidden))));

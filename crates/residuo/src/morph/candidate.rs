@@ -2,7 +2,6 @@
 
 use super::data::Bundle;
 use super::forest::Beam;
-use super::generate::{Generator, Inflection, Meaning};
 use crate::answer::Alternative;
 
 /// What the machines are asked.
@@ -13,21 +12,6 @@ pub struct Request<'a> {
     pub wanted: &'a Bundle,
     pub beam: Beam,
     pub explain: bool,
-}
-
-pub fn all(
-    inflections: &[Inflection],
-    generator: &Generator,
-    meaning: &Meaning<'_>,
-    explain: bool,
-) -> Vec<Alternative> {
-    let answer = |inflection: &Inflection| Alternative {
-        text: generator.script.write(&inflection.letters),
-        features: None,
-        probability: inflection.probability,
-        reason: if explain { generator.explain(inflection, meaning) } else { String::new() },
-    };
-    inflections.iter().map(answer).collect()
 }
 
 /// The distinct answers, best first, with probabilities that add up to 1 and their likeliest reasons.

@@ -24,7 +24,7 @@ pub fn new_lemmas(
         trainer.context.check()?;
         let meaning = generator.meaning(&example.bundle);
         let inflections = generator.inflect(&example.lemma, &meaning, Beam { voters, ..FORMS });
-        let forms = candidate::merged(candidate::all(&inflections, generator, &meaning, false));
+        let forms = candidate::merged(generator.answers(&inflections, &meaning, false));
         Ok(forms.first().is_some_and(|best| best.text == generator.script.write(&example.form)))
     })?;
     if tested.is_empty() {
@@ -34,11 +34,9 @@ pub fn new_lemmas(
     let changed = tested.iter().filter(|(example, _)| example.form != example.lemma).count();
     let [accuracy, copying] =
         [wrong, changed].map(|count| 1.0 - count as f64 / tested.len() as f64);
-    let mut text = format!(
-        "{} inflected right, on {} by trees that never saw their lemmas",
-        percent(accuracy),
-        counted(tested.len(), "row")
-    );
+    let rows = counted(tested.len(), "row");
+    let how = "by trees that never saw their lemmas";
+    let mut text = format!("{} of {rows} inflected right, {how}", percent(accuracy));
     let is_poor = 2 * wrong > changed;
     if is_poor {
         text.push_str("\nThis model is poor: the lemmas may be too few, or irregular.");

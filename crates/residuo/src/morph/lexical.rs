@@ -22,7 +22,7 @@ pub struct Lexical {
 
 impl Lexical {
     /// Learns from rows that name their lemmas, and estimates how it will do on new ones.
-    pub fn learn(records: &[&Record], trainer: Trainer<'_>, estimate: &mut Report) -> Result<Self> {
+    pub fn learn(records: &[&Record], trainer: Trainer<'_>) -> Result<(Self, Report)> {
         let script = Script::learn(records);
         let rows = parallel::map(records, |it| {
             (script.read(&it.source), &it.features, script.read(&it.form))
@@ -33,20 +33,22 @@ impl Lexical {
         Example::group(&mut examples);
         let punctuation = Punctuation::learn(examples.iter().map(|it| (&it.form[..], it.number)));
         let (generator, segmented) = Generator::learn(script, punctuation, &examples, trainer)?;
-        let (analyser, estimated) = parallel::join(
+        let (analyser, estimate) = parallel::join(
             || Analyser::learn(&generator, &segmented, trainer),
             || estimate::new_lemmas(&generator, &examples, trainer),
         );
-        *estimate = estimated?;
-        Ok(Self { generator, analyser: analyser? })
+        Ok((Self { generator, analyser: analyser? }, estimate?))
     }
 
     pub fn inflect(&self, request: &Request<'_>) -> Vec<Alternative> {
-        let &Request { source: lemma, wanted: bundle, beam, explain, .. } = request;
         let generator = &self.generator;
-        let meaning = generator.meaning(bundle);
-        let inflections = generator.inflect(&generator.script.read(lemma), &meaning, beam);
-        candidate::all(&inflections, generator, &meaning, explain)
+        let meaning = generator.meaning(request.wanted);
+        let lemma = generator.script.read(request.source);
+        generator.answers(
+            &generator.inflect(&lemma, &meaning, request.beam),
+            &meaning,
+            request.explain,
+        )
     }
 
     /// The forms that go with a known form, summed over the lemmas that it may have.
@@ -62,13 +64,10 @@ impl Lexical {
             if weight <= beam.least {
                 break;
             }
-            let known = Known {
-                meaning: &given,
-                steps: &origin.steps,
-                clause: origin.parse.matched(generator, known),
-            };
+            let clause = origin.parse.matched(generator, known);
+            let known = Known { meaning: &given, steps: &origin.steps, clause };
             let inflections = generator.inflect_like(&origin.stem, &known, &wanted, beam);
-            for mut candidate in candidate::all(&inflections, generator, &wanted, explain) {
+            for mut candidate in generator.answers(&inflections, &wanted, explain) {
                 candidate.probability *= weight;
                 if explain {
                     let lemma = generator.script.write(&origin.stem.parts.lemma());

@@ -38,6 +38,7 @@ use data::{Bundle, Memory, Record};
 use forest::Trainer;
 use lexical::Lexical;
 use paired::Paired;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 pub use crate::answer::Task;
@@ -90,18 +91,13 @@ impl Morph {
         let (pairs, named): (Vec<&Record>, Vec<&Record>) =
             sample(&records).into_iter().partition(|record| record.layout == Layout::Reinflection);
         let bundles = records.iter().flat_map(|record| [&record.source_features, &record.features]);
-        let names: rustc_hash::FxHashSet<&str> =
-            bundles.flat_map(|text| Bundle::names(text)).collect();
-        let mut morph = Self {
-            features: count::distinct(names.into_iter().map(str::to_owned)),
-            lexical: None,
-            paired: (!pairs.is_empty()).then(|| Paired::learn(&pairs, trainer)).transpose()?,
-            memory: Memory::new(&records),
-        };
-        let mut estimate = estimate::unmeasured("the rows name no lemmas");
-        if !named.is_empty() {
-            morph.lexical = Some(Lexical::learn(&named, trainer, &mut estimate)?);
-        }
+        let names: FxHashSet<&str> = bundles.flat_map(|text| Bundle::names(text)).collect();
+        let (lexical, estimate) =
+            (!named.is_empty()).then(|| Lexical::learn(&named, trainer)).transpose()?.unzip();
+        let paired = (!pairs.is_empty()).then(|| Paired::learn(&pairs, trainer)).transpose()?;
+        let features = count::distinct(names).into_iter().map(str::to_owned).collect();
+        let morph = Self { features, lexical, paired, memory: Memory::new(&records) };
+        let estimate = estimate.unwrap_or_else(|| estimate::unmeasured("the rows name no lemmas"));
         let report = morph.training_report(&records, estimate);
         Ok((morph, report))
     }

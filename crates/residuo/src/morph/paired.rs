@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::analyse::Tagger;
-use super::candidate::{self, Request};
+use super::candidate::Request;
 use super::count;
 use super::data::{Letter, Record, Script};
 use super::forest::{Hash64, Trainer};
@@ -35,10 +35,7 @@ impl Paired {
             ]
         };
         let pairs = count::distinct(records.iter().map(sides));
-        let forms = pairs
-            .iter()
-            .zip(0..)
-            .flat_map(|(pair, number)| pair.each_ref().map(|(form, _)| (&form[..], number)));
+        let forms = pairs.iter().flatten().zip(0..).map(|((form, _), at)| (&form[..], at / 2));
         let punctuation = Punctuation::learn(forms);
         let clauses =
             parallel::map(&pairs, |pair| pair.each_ref().map(|(form, _)| punctuation.split(form)));
@@ -65,7 +62,7 @@ impl Paired {
             let lemma = Parts::new(parse.seat, &parse.clause.particle, &parse.clause.head).lemma();
             let mut inflections = generator.inflect(&lemma, &meaning, beam);
             inflections.iter_mut().for_each(|it| it.probability *= parse.probability);
-            candidates.extend(candidate::all(&inflections, generator, &meaning, explain));
+            candidates.extend(generator.answers(&inflections, &meaning, explain));
         }
         candidates
     }

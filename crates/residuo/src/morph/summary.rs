@@ -2,7 +2,7 @@
 
 use super::data::{Memory, Record};
 use super::tuning::MOST_ROWS;
-use super::{Lexical, Morph, Paired};
+use super::{Morph, count};
 use crate::Report;
 use crate::report::{counted, listed};
 use crate::text::normalize;
@@ -21,11 +21,9 @@ impl Morph {
         let mut report = Report::default();
         report.say("Features", listed(&self.features, " ", most.saturating_mul(3)));
         report.fact("features", self.features.clone());
-        match (&self.lexical, &self.paired) {
-            (Some(Lexical { generator, .. }), _) | (_, Some(Paired { generator, .. })) => {
-                report.append(generator.describe(most))
-            }
-            (None, None) => {}
+        let lexical = self.lexical.iter().map(|it| &it.generator);
+        if let Some(generator) = lexical.chain(self.paired.iter().map(|it| &it.generator)).next() {
+            report.append(generator.describe(most));
         }
         report
     }
@@ -53,10 +51,8 @@ impl Morph {
         if !conflicts.is_empty() {
             let count = counted(conflicts.len(), "input");
             let lines = listed(&conflicts, "\n", QUOTED);
-            report.say(
-                "Conflicts",
-                format!("{count} with several forms; the commonest wins:\n{lines}"),
-            );
+            let text = format!("{count} with several forms; the commonest wins:\n{lines}");
+            report.say("Conflicts", text);
         }
         report.fact("conflicts", conflicts.len());
         report
@@ -65,10 +61,8 @@ impl Morph {
 
 /// For each question that the rows answer in several ways, the first line of each way.
 fn conflicts(records: &[Record]) -> Vec<String> {
-    let mut rows = Vec::from_iter(
-        records.iter().map(|it| (Memory::question(it), normalize(&it.form), it.line)),
-    );
-    rows.sort_unstable();
+    let rows = records.iter().map(|it| (Memory::question(it), normalize(&it.form), it.line));
+    let mut rows = count::distinct(rows);
     rows.dedup_by(|(question, form, _), (asked, given, _)| question == asked && form == given);
     let questions = rows.chunk_by(|(one, ..), (other, ..)| one == other);
     let mut conflicts = Vec::from_iter(questions.filter(|ways| ways.len() > 1));

@@ -28,7 +28,7 @@ fn paradigms(irregular_share: f64, seed: u64) -> Vec<Row> {
 fn the_estimate_is_near_the_accuracy_on_new_lemmas() {
     for share in [0.0, 0.2, 1.0] {
         let (model, report) = try_learn("morph", json!({}), &file(&paradigms(share, 1))).unwrap();
-        let test = [Source::text(file(&paradigms(share, 2)))];
+        let test = [Source::text(&file(&paradigms(share, 2)))];
         let context = Context::default();
         let scores =
             residuo::evaluate(&model, &test, &Default::default(), &Default::default(), &context);
@@ -59,7 +59,7 @@ fn a_curve_keeps_each_lemma_on_one_side() {
     for (text, tested) in [(file(rows), 40), (forms_first.collect(), 40), (pairs(rows), 30)] {
         let learner = Learner::try_from(learn(&text).origin()).unwrap();
         let data = CurveData {
-            data: &[Source::text(text)],
+            data: &[Source::text(&text)],
             test: &[],
             reading: &Default::default(),
             spelling: None,

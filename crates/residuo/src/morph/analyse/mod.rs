@@ -128,11 +128,9 @@ impl Analyser {
             let input =
                 Input { stem: head, lemma_cues: &lemma_cues, form_cues: &form_cues, script };
             let proposed = self.lemmatisers.propose(&input, BASES);
-            let bases =
-                proposed.into_iter().map(|(steps, probability)| (spell(head, &steps), probability));
-            for (base, probability) in
-                count::summed(bases.chain([(head.clone(), UNINFLECTED_HEAD)]))
-            {
+            let bases = proposed.iter().map(|(steps, chance)| (spell(head, steps), *chance));
+            let bases = count::summed(bases.chain([(head.clone(), UNINFLECTED_HEAD)]));
+            for (base, probability) in bases {
                 let parts = Parts::new(parse.seat, particle, &base);
                 let lemma = parts.lemma();
                 let ways = generator.particles.part(&lemma, Voters::ALL);

@@ -101,17 +101,15 @@ impl Script {
     }
 
     fn push(&self, character: char, letters: &mut Vec<Letter>) {
-        let code = Letter::from(character);
         let bound = is_combining_mark(character) && !self.free_marks.contains(&character);
         let base = letters.last().filter(|_| bound).and_then(|&base| char::from_u32(base));
         if let Some(whole) = base.and_then(|base| compose(base, character)) {
             letters.pop();
             letters.push(whole.into());
         } else {
-            let folded = FINAL_SHAPES
-                .iter()
-                .find(|(usual, last)| *last == character && self.finals.contains(usual));
-            letters.push(folded.map_or(code, |shapes| shapes.0.into()));
+            let mut folded = FINAL_SHAPES.iter().filter(|(usual, _)| self.finals.contains(usual));
+            let shapes = folded.find(|(_, last)| *last == character);
+            letters.push(shapes.map_or(character, |&(usual, _)| usual).into());
         }
     }
 
@@ -217,12 +215,8 @@ fn free_marks(words: &[&str]) -> Vec<char> {
 }
 
 fn finals(words: &[&str]) -> Vec<char> {
-    let ending_in = |letter: char| {
-        words
-            .iter()
-            .filter(|word| word.trim_end_matches(is_combining_mark).ends_with(letter))
-            .count()
-    };
+    let bare = words.iter().map(|word| word.trim_end_matches(is_combining_mark));
+    let ending_in = |letter: char| bare.clone().filter(|word| word.ends_with(letter)).count();
     let used = FINAL_SHAPES.iter().filter(|&&(usual, last)| ending_in(last) > ending_in(usual));
     used.map(|shapes| shapes.0).collect()
 }

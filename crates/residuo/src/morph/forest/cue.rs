@@ -70,10 +70,10 @@ impl Topic {
         matches!(self, Argument | Spelling | Identity)
     }
 
-    /// What an explanation calls its cues.
-    pub fn name(self) -> &'static str {
-        match self {
-            Feature | Cell | Argument => "the features",
+    /// What an explanation calls its cues, unless that would be too vague to help.
+    pub fn name(self) -> Option<&'static str> {
+        Some(match self {
+            Feature | Cell | Argument | Written | Words => return None,
             Ending => "the citation ending",
             LemmaEnd => "how the lemma ends",
             LemmaStart => "how the lemma starts",
@@ -81,9 +81,8 @@ impl Topic {
             Lemma | Identity => "the lemma itself",
             Particle => "the particle",
             Letters | Place => "the letters nearby",
-            Written | Words => "the context",
             Spelling => "the word's spelling",
-        }
+        })
     }
 }
 

@@ -46,8 +46,7 @@ impl<'a> Trainer<'a> {
     }
 
     pub fn grow_all<const N: usize>(self, instances: [Instances; N]) -> Result<[Forest; N]> {
-        let mut forests =
-            parallel::try_map(instances, |instances| self.grow(instances))?.into_iter();
+        let mut forests = parallel::try_map(instances, |it| self.grow(it))?.into_iter();
         Ok(std::array::from_fn(|_| forests.next().unwrap_or_default()))
     }
 
@@ -60,9 +59,9 @@ impl<'a> Trainer<'a> {
         }
         let table = Contingency::new(&instances);
         let grown = parallel::try_map(0..trees, |tree| {
-            let (bag, random) = self.bag(tree);
+            let (is_in_bag, random) = self.bag(tree);
             let all = 0..table.rows.len() as u32;
-            let is_drawn = |&row: &u32| trees == 1 || bag.holds(table.rows[row as usize].lemma);
+            let is_drawn = |&row: &u32| trees == 1 || is_in_bag(table.rows[row as usize].lemma);
             let mut sample: Vec<u32> = all.clone().filter(is_drawn).collect();
             if sample.is_empty() {
                 sample.extend(all);
@@ -74,22 +73,24 @@ impl<'a> Trainer<'a> {
 
     /// The trees that never see a lemma. They have the same positions in every forest.
     pub fn out_of_bag(self, lemma: u32) -> Voters {
-        Voters((0..64).filter(|&tree| !self.bag(tree).0.holds(lemma)).map(|tree| 1 << tree).sum())
+        let bags = (0..64).map(|tree| self.bag(tree));
+        Voters(bags.zip(0..).map(|((holds, _), tree)| u64::from(!holds(lemma)) << tree).sum())
     }
 
-    /// The lemmas of a tree, and the source of its other random choices.
-    fn bag(self, tree: usize) -> (Bag, Rng) {
+    /// Which lemmas a tree learns from, and the source of its other random choices.
+    fn bag(self, tree: usize) -> (impl Fn(u32) -> bool, Rng) {
         let mut random = Rng::with_seed(self.seed ^ (tree as u64) << 32).fork();
-        (Bag { salt: random.u64(..) }, random)
+        let salt = random.u64(..);
+        let is_drawn = move |lemma| Rng::with_seed(salt ^ u64::from(lemma)).f64() < SAMPLED;
+        (move |lemma| lemma == SHARED || is_drawn(lemma), random)
     }
 
     /// Which cues are either not doubtful, or gain enough in a trial tree.
     fn useful_cues(self, instances: &Instances) -> Result<Vec<bool>> {
         let table = Contingency::new(instances);
         let mut gains = vec![0.0; instances.cues.len()];
-        for node in
-            TreeBuilder::new(&table, self, None).grow((0..table.rows.len() as u32).collect())?
-        {
+        let all = (0..table.rows.len() as u32).collect();
+        for node in TreeBuilder::new(&table, self, None).grow(all)? {
             if let Node::Test { cue, gain } = node {
                 gains[cue as usize] += gain;
             }
@@ -101,17 +102,6 @@ impl<'a> Trainer<'a> {
         let is_doubtful =
             |topic: Topic| topic.is_doubtful() || (topic.is_of_lemma() && !is_lexical);
         Ok(cues().map(|(topic, gain)| !is_doubtful(topic) || gain > enough).collect())
-    }
-}
-
-/// The lemmas that one tree learns from.
-struct Bag {
-    salt: u64,
-}
-
-impl Bag {
-    fn holds(&self, lemma: u32) -> bool {
-        lemma == SHARED || Rng::with_seed(self.salt ^ u64::from(lemma)).f64() < SAMPLED
     }
 }
 
@@ -194,13 +184,9 @@ impl<'a> TreeBuilder<'a> {
         let table = self.table;
         let mut labels: Vec<(u32, u32)> = (0..table.labels.len() as u32).map(|l| (l, 0)).collect();
         table.rows.iter().for_each(|row| labels[row.label as usize].1 += row.weight);
-        let mut root = Pending {
-            rows: 0..sample.len(),
-            entries: table.pairs.clone(),
-            labels,
-            depth: 0,
-            prior: Default::default(),
-        };
+        let entries = table.pairs.clone();
+        let prior = Default::default();
+        let mut root = Pending { rows: 0..sample.len(), entries, labels, depth: 0, prior };
         let mut sampled = sample.iter().peekable();
         let all = 0..table.rows.len() as u32;
         let left_out: Vec<u32> = all.filter(|row| sampled.next_if_eq(&row).is_none()).collect();

@@ -58,7 +58,7 @@ impl Instances {
             }
         }
         let instance =
-            Instance { span: start..self.held.len(), label, weight, lemma: lemma, latest: lemma };
+            Instance { span: start..self.held.len(), label, weight, lemma, latest: lemma };
         self.list.insert(key, instance);
     }
 

@@ -100,10 +100,8 @@ fn merge(base: &[Letter], one: &[Letter], other: &[Letter]) -> Option<Vec<Letter
     changes.sort_by_key(|change| change.0.start);
     let [(first, first_letters), (second, second_letters)] = changes;
     let between = base.get(first.end..second.start).filter(|_| first.start < second.start)?;
-    Some(
-        [&base[..first.start], first_letters, between, second_letters, &base[second.end..]]
-            .concat(),
-    )
+    let (start, end) = (&base[..first.start], &base[second.end..]);
+    Some([start, first_letters, between, second_letters, end].concat())
 }
 
 /// The shortest stretch of `base` that must be replaced to give `changed`, and what replaces it.

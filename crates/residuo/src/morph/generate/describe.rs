@@ -84,10 +84,8 @@ pub(super) fn outlined(template: &[Slot], steps: &[Step], bundle: &Bundle) -> Ve
             None if word.is(PARTICLE) => text("PARTICLE").collect(),
             None => word.letters.clone(),
         };
-        words.push(Word {
-            letters,
-            leans: if owner.is_some() { (false, false) } else { word.leans },
-        });
+        let leans = if owner.is_some() { (false, false) } else { word.leans };
+        words.push(Word { letters, leans });
     }
     join(&words)
 }

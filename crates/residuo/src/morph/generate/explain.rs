@@ -1,25 +1,38 @@
-//! Why a form is what it is.
+//! Inflections as answers, each with why it is what it is.
 
 use super::describe::outlined;
 use super::{Generator, Inflection, Meaning, inserted, join, spans, spell, thirds};
-use crate::morph::forest::{Cue, Topic};
+use crate::answer::Alternative;
+use crate::morph::forest::Cue;
 
 /// The most reasons that are given for one choice.
 const MOST_REASONS: usize = 4;
 
 impl Generator {
+    pub fn answers(
+        &self,
+        all: &[Inflection],
+        meaning: &Meaning,
+        explain: bool,
+    ) -> Vec<Alternative> {
+        let answer = |inflection: &Inflection| Alternative {
+            text: self.script.write(&inflection.letters),
+            features: None,
+            probability: inflection.probability,
+            reason: if explain { self.explain(inflection, meaning) } else { String::new() },
+        };
+        all.iter().map(answer).collect()
+    }
+
     /// The template and the changes to the stem, each with what chose it, in one line.
-    pub fn explain(&self, inflection: &Inflection, meaning: &Meaning<'_>) -> String {
+    fn explain(&self, inflection: &Inflection, meaning: &Meaning<'_>) -> String {
         let Inflection { stem, steps, template, .. } = inflection;
         let outline = self.show(&outlined(template, steps, meaning.bundle));
         let mut parts = vec![format!("template {outline}")];
-        let mut shed = Vec::new();
-        for (what, letters) in
-            [("particle ", &stem.parts.particle[..]), ("ending -", stem.ending())]
-        {
-            shed.extend((!letters.is_empty()).then(|| format!("{what}{}", self.show(letters))));
-        }
-        let shed = shed.join(" and ");
+        let shed = [("particle ", &stem.parts.particle[..]), ("ending -", stem.ending())];
+        let shed = shed.into_iter().filter(|(_, letters)| !letters.is_empty());
+        let shed = shed.map(|(what, letters)| what.to_owned() + &self.show(letters));
+        let shed = shed.collect::<Vec<_>>().join(" and ");
         let without = if shed.is_empty() { shed } else { format!(" (without the {shed})") };
         parts.push(format!("stem {}{without}", self.show(stem.letters())));
 
@@ -57,13 +70,9 @@ fn because(cues: &[Cue], meaning: &Meaning<'_>) -> String {
     let is_used = |item: &&_| cues.iter().any(|&cue| meaning.is_about(cue, item));
     let mut reasons: Vec<&str> =
         items.iter().filter(is_used).map(|item| item.text.as_str()).collect();
-    for topic in cues.iter().map(|cue| cue.topic()) {
-        let is_vague = matches!(
-            topic,
-            Topic::Feature | Topic::Cell | Topic::Argument | Topic::Written | Topic::Words
-        );
-        if !is_vague && reasons.len() < MOST_REASONS && !reasons.contains(&topic.name()) {
-            reasons.push(topic.name());
+    for name in cues.iter().filter_map(|cue| cue.topic().name()) {
+        if reasons.len() < MOST_REASONS && !reasons.contains(&name) {
+            reasons.push(name);
         }
     }
     if reasons.is_empty() { String::new() } else { format!(" by {}", reasons.join(", ")) }

@@ -223,9 +223,8 @@ impl Writer<'_> {
         let from_last = state.skeleton.len().saturating_sub(1);
         cues.push(Cue::new(Topic::Words, 2, &state.skeleton[from_last..]));
         cues.push(Cue::new(Topic::Words, 3, &[state.skeleton.len() as u32]));
-        cues.extend(
-            state.skeleton.iter().rev().take(8).map(|&it| Cue::new(Topic::Words, 4, &[it])),
-        );
+        let recent_words = state.skeleton.iter().rev().take(8);
+        cues.extend(recent_words.map(|&word| Cue::new(Topic::Words, 4, &[word])));
         if self.lacks_particle(state) {
             cues.push(Cue::new(Topic::Particle, 0, &[]));
             cues.push(Cue::new(Topic::Particle, 1, &[self.content.stem.parts.seat as u32]));

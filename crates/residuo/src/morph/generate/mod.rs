@@ -104,9 +104,8 @@ impl Generator {
         for (template, share) in templates {
             let head = spell(stem.letters(), steps);
             let clause = Clause { template, head, particle: stem.parts.particle.clone() };
-            for (letters, choice) in
-                self.harmony.resolve(&clause.letters(), stem, &self.script, beam)
-            {
+            let spellings = self.harmony.resolve(&clause.letters(), stem, &self.script, beam);
+            for (letters, choice) in spellings {
                 all.push(Inflection {
                     letters,
                     probability: chance * share * choice,

@@ -185,9 +185,8 @@ impl Particles {
             cues.push(Cue::new(Topic::LemmaEnd, 0, &base[base.len() - length..]));
             let end = particle.len().saturating_sub(length);
             cues.push(Cue::new(Topic::LemmaEnd, 1, &particle[end..]));
-            cues.extend(
-                (base.len() > length + 1).then(|| Cue::new(Topic::Place, 0, &[length as u32])),
-            );
+            let is_long = base.len() > length + 1;
+            cues.extend(is_long.then(|| Cue::new(Topic::Place, 0, &[length as u32])));
         }
         cues
     }

@@ -39,12 +39,8 @@ impl Plan {
             stem.resize(kept + 1 + drops, (false, Vec::new()));
             stem[kept + drops.min(1)].1 = inserted(gap);
         }
-        Self {
-            lead: inserted(before),
-            stem,
-            drops_rest: dropped(after) > 0,
-            trail: inserted(after),
-        }
+        let [lead, trail] = [before, after].map(inserted);
+        Self { lead, stem, drops_rest: dropped(after) > 0, trail }
     }
 
     /// The changes that are more than a copy.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::alignment::{Step, dropped, thirds};
+use super::alignment::{Step, thirds};
 use super::particles::{Parts, Seat};
 use crate::morph::data::{Letter, SPACE, Script, Sound};
 use crate::morph::forest::{Cue, Hash64, Topic};
@@ -54,11 +54,6 @@ impl Endings {
         Self(bearers.into_keys().map(<[Letter]>::to_vec).collect())
     }
 
-    /// How many letters some steps drop from the end of a base.
-    pub fn loss(steps: &[Step]) -> usize {
-        dropped(thirds(steps)[2])
-    }
-
     /// Takes the longest ending off a base.
     pub fn stem(&self, parts: Parts, script: &Script) -> Stem {
         let base = &parts.base;
@@ -84,16 +79,12 @@ pub fn spelling_cues(word: &[Letter], length: usize, script: &Script) -> Vec<Cue
     }
     let last_word = stem.rsplit(|&letter| letter == SPACE).next().unwrap_or(stem);
     let sounds: Vec<u32> = last_word.iter().map(|&letter| script.sound(letter) as u32).collect();
-    let of_sound = |wanted: Sound| {
-        let letters = last_word.iter().zip(&sounds).filter(move |it| *it.1 == wanted as u32);
-        letters.map(|it| *it.0).collect::<Vec<Letter>>()
-    };
-    let (vowels, consonants, marks) =
-        (of_sound(Sound::Vowel), of_sound(Sound::Consonant), of_sound(Sound::Mark));
-    let pattern = last_word.iter().zip(&sounds);
-    let pattern: Vec<u32> = pattern
-        .map(|(&letter, &sound)| if sound == Sound::Consonant as u32 { 0 } else { letter })
-        .collect();
+    let of_sound =
+        |sound| last_word.iter().copied().filter(|&it| script.sound(it) == sound).collect();
+    let [vowels, consonants, marks]: [Vec<Letter>; 3] =
+        [Sound::Vowel, Sound::Consonant, Sound::Mark].map(of_sound);
+    let blanked = |&letter: &Letter| if consonants.contains(&letter) { 0 } else { letter };
+    let pattern: Vec<u32> = last_word.iter().map(blanked).collect();
     let is_capital = |letter: &Letter| char::from_u32(*letter).is_some_and(char::is_uppercase);
     let shapes: [&[u32]; _] = [
         &pattern,
@@ -112,10 +103,8 @@ pub fn spelling_cues(word: &[Letter], length: usize, script: &Script) -> Vec<Cue
     ];
     cues.extend((0..).zip(shapes).map(|(aspect, it)| Cue::new(Topic::LemmaShape, aspect, it)));
     if !marks.is_empty() {
-        let melodies = [&marks[..], last(&marks, 1), &marks[..1]];
-        cues.extend(
-            (20..).zip(melodies).map(|(aspect, it)| Cue::new(Topic::LemmaShape, aspect, it)),
-        );
+        let melodies = (20..).zip([&marks[..], last(&marks, 1), &marks[..1]]);
+        cues.extend(melodies.map(|(aspect, it)| Cue::new(Topic::LemmaShape, aspect, it)));
     }
     cues
 }

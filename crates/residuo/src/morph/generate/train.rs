@@ -1,11 +1,12 @@
 //! Training the generator, one stage after another.
 
+use super::alignment::dropped;
 use super::clause::HeadFinder;
 use super::harmony::Suffixed;
 use super::{
     Bundle, Clause, ClauseMachine, Dispersion, Endings, Generator, Harmony, Letter, Meaning,
     Particles, Parts, Punctuation, Relatives, Script, Stem, Step, Word, WordExample, WordMachines,
-    align, arguments, spell,
+    align, arguments, spell, thirds,
 };
 use crate::morph::forest::{Settings, Trainer};
 use crate::morph::tuning::{CLAUSE_FORESTS, WORD_FORESTS};
@@ -26,21 +27,15 @@ pub struct Example {
 impl Example {
     /// An example that is not numbered yet.
     pub fn new(lemma: Vec<Letter>, known: &str, features: &str, form: Vec<Letter>) -> Self {
-        Self {
-            lemma,
-            number: 0,
-            known: Bundle::parse(known),
-            bundle: Bundle::parse(features),
-            form,
-        }
+        let [known, bundle] = [known, features].map(Bundle::parse);
+        Self { lemma, number: 0, known, bundle, form }
     }
 
     /// Brings the examples of each lemma together, and numbers the lemmas.
     pub fn group(examples: &mut [Self]) {
         examples.sort_by(|one, other| one.lemma.cmp(&other.lemma));
-        for (paradigm, number) in
-            examples.chunk_by_mut(|one, other| one.lemma == other.lemma).zip(0..)
-        {
+        let paradigms = examples.chunk_by_mut(|one, other| one.lemma == other.lemma);
+        for (paradigm, number) in paradigms.zip(0..) {
             paradigm.iter_mut().for_each(|example| example.number = number);
         }
     }
@@ -84,23 +79,20 @@ impl Generator {
         examples: &[Example],
         trainer: Trainer<'_>,
     ) -> Result<(Vec<Parts>, Vec<Clause>)> {
-        let forms = parallel::map(examples, |it| self.punctuation.split(&it.form));
-        let mut finder = HeadFinder {
-            script: &self.script,
-            punctuation: &self.punctuation,
-            dispersion: Dispersion::default(),
-        };
-        let forms: Vec<(&Example, &[Word])> =
-            examples.iter().zip(forms.iter().map(Vec::as_slice)).collect();
+        let forms = parallel::map(examples, |it| (it, self.punctuation.split(&it.form)));
+        let mut dispersion = Dispersion::default();
         for (example, words) in &forms {
-            words.iter().for_each(|word| finder.dispersion.add(&word.letters, example.number));
+            words.iter().for_each(|word| dispersion.add(&word.letters, example.number));
         }
+        let finder =
+            HeadFinder { script: &self.script, punctuation: &self.punctuation, dispersion };
         let paradigms = forms.chunk_by(|(one, _), (other, _)| one.number == other.number);
         let lemmas = parallel::try_map(paradigms, |paradigm| {
-            let (examples, forms): (Vec<&Example>, Vec<&[Word]>) = paradigm.iter().copied().unzip();
-            trainer.context.check().map(|()| Parts::observe(&examples[0].lemma, &forms, &finder))
+            let (first, _) = paradigm[0];
+            let forms: Vec<&[Word]> = paradigm.iter().map(|(_, words)| &words[..]).collect();
+            trainer.context.check().map(|()| Parts::observe(&first.lemma, &forms, &finder))
         })?;
-        let segmented = parallel::try_map(forms, |(example, words)| {
+        let segmented = parallel::try_map(&forms, |(example, words)| {
             trainer.context.check()?;
             let ways = [lemmas[example.number as usize].clone(), Parts::whole(&example.lemma)];
             let found =
@@ -122,7 +114,8 @@ impl Generator {
         context: &Context,
     ) -> Result<Vec<Segmented<'a>>> {
         let losses = parallel::try_map(parts.iter().zip(&clauses), |(parts, clause)| {
-            context.check().map(|()| Endings::loss(&align(&parts.base, &clause.head, &self.script)))
+            let [_, _, end] = thirds(&align(&parts.base, &clause.head, &self.script)).map(dropped);
+            context.check().map(|()| end)
         })?;
         let rows: Vec<usize> = (0..examples.len()).collect();
         let paradigms =

@@ -44,11 +44,8 @@ impl WordMachines {
 
     /// The geometric mean of their probabilities for one way.
     pub fn likelihood(&self, input: &Input<'_>, steps: &[Step]) -> f64 {
-        self.0
-            .iter()
-            .map(|machine| machine.likelihood(input, steps, Voters::ALL))
-            .product::<f64>()
-            .sqrt()
+        let opinions = self.0.iter().map(|machine| machine.likelihood(input, steps, Voters::ALL));
+        opinions.product::<f64>().sqrt()
     }
 
     /// The cues that chose the prefix, the changes to the stem, and the suffix.

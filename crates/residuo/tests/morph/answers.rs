@@ -2,7 +2,7 @@
 
 use residuo::Context;
 use residuo::io::table::{Dataset, Expected, Source};
-use residuo::model::{Answer, ApplyOptions};
+use residuo::model::{Answer, ApplyOptions, EvalOptions};
 use residuo::morph::Task;
 
 use crate::learn;
@@ -50,7 +50,8 @@ fn an_evaluation_holds_its_measures_and_errors() {
     let context = Context::default();
     let expected = Expected { shape: Some(model.shape()), spelling: None };
     let rows = Dataset::open(&data, &Default::default(), expected, &context).unwrap();
-    let scores = model.evaluation(&rows, &Default::default(), &context).unwrap();
+    let options = EvalOptions { task: Some(Task::Analyse), ..Default::default() };
+    let scores = model.evaluation(&rows, &options, &context).unwrap();
     assert_eq!((scores.total, scores.correct, scores.valid), (2, 1, None));
     assert_eq!((scores.lemma_accuracy, scores.feature_f1), (Some(1.0), Some(0.75)));
     assert_eq!(scores.errors[0].got.as_deref(), Some("walk V;PRS"));

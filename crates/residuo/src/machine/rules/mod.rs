@@ -4,14 +4,13 @@
 //! and features, and are compiled from that form whenever they run.
 //!
 //! ```
+//! use residuo::Trainer;
 //! use residuo::io::table::Source;
 //! use residuo::machine::Machine;
 //! use residuo::machine::rules::{Change, Side};
-//! use residuo::{Context, Learner};
 //!
-//! let data = [Source::text("bad\tbat\nbada\tbada\nlid\tlit\nlidi\tlidi\ndud\tdut\ndal\tdal\nmad\tmat\n")];
-//! let context = Context::default();
-//! let (model, _) = residuo::learn(&Learner::default(), &data, &Default::default(), &context)?;
+//! let pairs = "bad\tbat\nbada\tbada\nlid\tlit\nlidi\tlidi\ndud\tdut\ndal\tdal\nmad\tmat\n";
+//! let model = Trainer::default().learn(Source::text(pairs))?;
 //! let Machine::Rules(rules) = model.machine() else { panic!("another kind of machine") };
 //! assert_eq!(rules.summary(model.names()), "1. d → t / _ #");
 //!

@@ -1,5 +1,7 @@
 //! `export`, `draw` and `eval --curve`, through the real command.
 
+#![allow(clippy::disallowed_methods, reason = "any random data will do")]
+
 mod support;
 
 use std::os::unix::fs::PermissionsExt;

@@ -1,5 +1,7 @@
 //! Automata, their residuals, their learners, and the files that hold them.
 
+#![allow(clippy::disallowed_methods, reason = "any random data will do")]
+
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -1,5 +1,7 @@
 //! Subregular grammars, their learners, and `auto` for words.
 
+#![allow(clippy::disallowed_methods, reason = "any random data will do")]
+
 mod auto;
 mod named;
 mod plain;

@@ -1,5 +1,7 @@
 //! Reading data: files, columns, symbols, logs, queries and limits.
 
+#![allow(clippy::disallowed_methods, reason = "any random data will do")]
+
 #[path = "../support/mod.rs"]
 mod support;
 

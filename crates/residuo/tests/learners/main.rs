@@ -1,5 +1,7 @@
 //! What every learner, and every kind of saved model, must do.
 
+#![allow(clippy::disallowed_methods, reason = "any random data will do")]
+
 mod damage;
 mod data;
 mod long_words;

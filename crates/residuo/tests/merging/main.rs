@@ -1,5 +1,7 @@
 //! State merging, probabilistic automata, and the classic learners of transducers.
 
+#![allow(clippy::disallowed_methods, reason = "any random data will do")]
+
 mod alergia;
 mod counter_examples;
 mod ktails;

@@ -1,5 +1,7 @@
 //! Inflection, reinflection and analysis, on invented languages.
 
+#![allow(clippy::disallowed_methods, reason = "any random data will do")]
+
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -1,5 +1,7 @@
 //! Feature tables, rules as a machine, and `auto` on pairs.
 
+#![allow(clippy::disallowed_methods, reason = "any random data will do")]
+
 #[path = "../support/mod.rs"]
 mod support;
 

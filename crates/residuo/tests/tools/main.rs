@@ -1,5 +1,7 @@
 //! Exports and learning curves. The tests under `python/tests` load exports into the real tools.
 
+#![allow(clippy::disallowed_methods, reason = "any random data will do")]
+
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -1,5 +1,7 @@
 //! Transducers, SOSFIA and `fill`.
 
+#![allow(clippy::disallowed_methods, reason = "any random data will do")]
+
 mod algorithms;
 mod alignment;
 mod fill;

@@ -58,11 +58,14 @@ def estimate_error(bench: Bench, training: Path, test: Path, known_bundles: bool
     seen = [line.split("\t") for line in training.read_text(encoding="utf-8").splitlines()]
     lemmas, bundles = {row[0] for row in seen}, {row[2] for row in seen}
     rows = [line.split("\t") for line in test.read_text(encoding="utf-8").splitlines()]
-    rows = [row for row in rows if row[0] not in lemmas and (row[2] in bundles or not known_bundles)]
+    rows = [row for row in rows if row[0] not in lemmas]
+    if known_bundles:
+        rows = [row for row in rows if row[2] in bundles]
     if len(rows) < 100:
         return None
     model = bench.scratch / "morph.json"
-    estimate = 100 * float(bench.facts("learn", "morph", training, "-o", model)["held_out_accuracy"])
+    summary = bench.facts("learn", "morph", training, "-o", model)
+    estimate = 100 * float(summary["held_out_accuracy"])
     return estimate - accuracy(bench, model, bench.write("new.tsv", list(map("\t".join, rows))))
 
 

@@ -1,8 +1,9 @@
-//! The one value that carries limits, progress and cancellation through a job.
+//! Limits, progress and cancellation for a job, and budgets for work that its states do not show.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::report::thousands;
 use crate::{Error, Result};
 
 /// The most symbols in one word.
@@ -13,6 +14,8 @@ pub const MAX_SYMBOLS: usize = 1_000_000;
 pub const DEFAULT_MAX_STATES: usize = 1_000_000;
 /// How many transitions a construction may make for each state that it is allowed.
 const TRANSITIONS_PER_STATE: usize = 64;
+/// The steps that a job may take for each state that it is allowed: a few seconds in all.
+const STEPS_PER_STATE: usize = 500;
 
 /// Hears the name of the current stage, the work done, and the total where it is known.
 type Listener = dyn Fn(&str, u64, Option<u64>) + Send + Sync;
@@ -81,5 +84,73 @@ impl Context {
         };
         let what = format!("{what} while {doing}");
         Err(Error::Limit { what: what.into(), limit, option: Some("max_states") })
+    }
+}
+
+/// The steps that a job may still take. A step is a few nanoseconds, such as following one arc.
+///
+/// Counting steps, not time, makes the outcome the same on every machine.
+pub struct Budget {
+    context: Context,
+    doing: &'static str,
+    limit: usize,
+    spent: usize,
+}
+
+impl Budget {
+    /// The usual budget, which grows with the limit on states, for a job such as `determinising`.
+    pub fn new(doing: &'static str, context: &Context) -> Self {
+        let limit = context.max_states.max(DEFAULT_MAX_STATES).saturating_mul(STEPS_PER_STATE);
+        Self::of(limit, doing, context)
+    }
+
+    /// A budget of `limit` steps.
+    pub fn of(limit: usize, doing: &'static str, context: &Context) -> Self {
+        Self { context: context.clone(), doing, limit, spent: 0 }
+    }
+
+    /// The limits and cancellation of the whole job.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The same budget with more steps, such as an allowance for the size of the input.
+    pub fn plus(self, steps: usize) -> Self {
+        Self { limit: self.limit.saturating_add(steps), ..self }
+    }
+
+    /// How many steps are left.
+    pub fn left(&self) -> usize {
+        self.limit.saturating_sub(self.spent)
+    }
+
+    /// Takes some steps. Fails with [`Error::Undecided`] past the limit, or if the job is cancelled.
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Result<()> {
+        self.spent = self.spent.saturating_add(steps);
+        if self.spent > self.limit { Err(self.exhausted()) } else { self.context.check() }
+    }
+
+    /// Gives a part of the job at most `steps` of this budget; `None` if they were not enough.
+    pub fn attempt<T>(
+        &mut self,
+        steps: usize,
+        part: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let mut share = Self::of(steps.min(self.left()), self.doing, &self.context);
+        let outcome = part(&mut share);
+        self.spend(share.spent)?;
+        match outcome {
+            Err(Error::Undecided(_)) => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    #[cold]
+    fn exhausted(&self) -> Error {
+        let (doing, limit) = (self.doing, thousands(self.limit));
+        Error::Undecided(message!(
+            "over the limit of {limit} steps while {doing}; a higher " [max_states] " raises it"
+        ))
     }
 }

@@ -40,7 +40,7 @@ mod job;
 
 pub mod curve;
 
-pub use context::Context;
+pub use context::{Budget, Context};
 pub use error::{Error, Result};
 pub use io::table::Source;
 pub use job::{Trainer, evaluate, learn};

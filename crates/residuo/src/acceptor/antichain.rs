@@ -13,9 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::subsets::{Fanout, Stepper, Subsets, is_subset};
-use super::{Budget, Nfa, WordTree};
-use crate::Result;
+use super::{Nfa, WordTree};
 use crate::symbol::{StateId, Symbol};
+use crate::{Budget, Result};
 
 /// How many earlier sets with the same last member are kept for each state.
 const REMEMBERED: usize = 16;
@@ -62,7 +62,7 @@ impl<'a> AntichainSearch<'a> {
         states: &[StateId],
         set: &[StateId],
         is_covered: impl Fn(StateId, &[StateId]) -> bool,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<Option<Vec<Symbol>>> {
         let Self { left, right, .. } = *self;
         let goal = Goal {
@@ -79,7 +79,7 @@ impl<'a> AntichainSearch<'a> {
         states: &[StateId],
         set: &[StateId],
         goal: &Goal<'_>,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<Option<Vec<Symbol>>> {
         let (mut met, mut words, mut next) = (Pairs::default(), WordTree::default(), Vec::new());
         let (states, set) = met.new_pairs(states, set, goal, budget)?;
@@ -96,9 +96,8 @@ impl<'a> AntichainSearch<'a> {
                 }
                 budget.spend(self.fanout.expand(self.left, &states))?;
                 for (symbol, targets) in self.fanout.successors() {
-                    budget.spend(
-                        3 * self.stepper.step(self.right, met.sets.get(set), symbol, &mut next),
-                    )?;
+                    let steps = self.stepper.step(self.right, met.sets.get(set), symbol, &mut next);
+                    budget.spend(3 * steps)?;
                     next.sort_unstable();
                     let (states, set) = met.new_pairs(targets, &next, goal, budget)?;
                     if !states.is_empty() {
@@ -127,7 +126,7 @@ impl Pairs {
         states: &[StateId],
         set: &[StateId],
         goal: &Goal<'_>,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<(States, StateId)> {
         let number = self.sets.intern(set);
         let is_new = |&state: &StateId| self.all.insert((state, number));
@@ -142,7 +141,7 @@ impl Pairs {
         &mut self,
         states: &mut States,
         number: StateId,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<()> {
         let (set, mut steps) = (self.sets.get(number), 0);
         let Some(&last) = set.last() else { return Ok(()) };

@@ -3,10 +3,11 @@
 //! The work is done by an antichain search. One that grows large is tried on the reversed automata
 //! too, where it is often small. The worst case stays exponential.
 
+use super::Nfa;
 use super::antichain::AntichainSearch;
-use super::{Budget, Nfa};
+use crate::error::within_limits;
 use crate::symbol::Symbol;
-use crate::{Context, Error, Result};
+use crate::{Budget, Context, Result};
 
 const DOING: &str = "comparing the languages";
 /// The steps of a first try, for each state and transition.
@@ -17,16 +18,14 @@ impl Nfa {
     pub fn word_outside(&self, other: &Nfa, context: &Context) -> Result<Option<Vec<Symbol>>> {
         let size = |nfa: &Nfa| nfa.state_count() + nfa.transition_count();
         let first_try = FIRST_TRY.saturating_mul(size(self) + size(other) + 1000);
-        match self.word_outside_within(other, &mut Budget::of(first_try, DOING, context)) {
-            Err(Error::Undecided(_)) => {}
-            outcome => return outcome,
+        let brief = || Budget::of(first_try, DOING, context);
+        if let Some(word) = within_limits(self.word_outside_within(other, &mut brief()))? {
+            return Ok(word);
         }
-        let budget = &mut Budget::of(first_try, DOING, context);
-        match self.reverse().word_outside_within(&other.reverse(), budget) {
-            Err(Error::Undecided(_)) => {}
-            outcome => return Ok(outcome?.map(|word| word.into_iter().rev().collect())),
+        match within_limits(self.reverse().word_outside_within(&other.reverse(), &mut brief()))? {
+            Some(word) => Ok(word.map(|word| word.into_iter().rev().collect())),
+            None => self.word_outside_within(other, &mut Budget::new(DOING, context)),
         }
-        self.word_outside_within(other, &mut Budget::new(DOING, context))
     }
 
     /// A shortest word that just one of the two accepts; `None` if their languages are equal.
@@ -43,7 +42,7 @@ impl Nfa {
     pub fn word_outside_within(
         &self,
         other: &Nfa,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<Option<Vec<Symbol>>> {
         let mut search = AntichainSearch::new(self, other);
         search.word_outside(self.initial(), other.initial(), |_, _| false, budget)

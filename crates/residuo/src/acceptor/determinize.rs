@@ -4,9 +4,9 @@
 //! can be exponentially many, so their number, their total size and the work are all limited.
 
 use super::subsets::{Fanout, Subsets};
-use super::{Budget, Dfa, Nfa, SymbolClasses};
+use super::{Dfa, Nfa, SymbolClasses};
 use crate::symbol::StateId;
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 const DOING: &str = "determinising";
 
@@ -16,9 +16,8 @@ impl Nfa {
         if self.is_deterministic() {
             return Ok(Dfa(self.clone()));
         }
-        self.over_classes(context, |nfa| {
-            Ok(nfa.subset_automaton(&mut Budget::new(DOING, context))?.0)
-        })
+        let budget = &mut Budget::new(DOING, context);
+        self.over_classes(context, |nfa| Ok(nfa.subset_automaton(budget)?.0))
     }
 
     /// The minimal deterministic automaton for the same language, with no dead state.
@@ -27,8 +26,8 @@ impl Nfa {
     }
 
     /// Like [`Nfa::minimal_dfa`], drawing the work of determinising from `budget`.
-    pub fn minimal_dfa_within(&self, budget: &mut Budget<'_>) -> Result<Dfa> {
-        let context = budget.context();
+    pub fn minimal_dfa_within(&self, budget: &mut Budget) -> Result<Dfa> {
+        let context = &budget.context().clone();
         self.over_classes(context, |nfa| match nfa.is_deterministic() {
             true => Dfa(nfa).minimize(context),
             false => nfa.trim().subset_automaton(budget)?.0.minimize(context),
@@ -48,7 +47,7 @@ impl Nfa {
     }
 
     /// The non-empty sets that words lead to, in the order of their first words, as an automaton.
-    pub(super) fn subset_automaton(&self, budget: &mut Budget<'_>) -> Result<(Dfa, Subsets)> {
+    pub(super) fn subset_automaton(&self, budget: &mut Budget) -> Result<(Dfa, Subsets)> {
         let (mut subsets, mut fanout) = (Subsets::default(), Fanout::new(self));
         if self.initial().is_empty() {
             return Ok((Dfa(Nfa::empty()), subsets));

@@ -1,9 +1,9 @@
 //! Removing the transitions that read nothing.
 
+use super::Nfa;
 use super::subsets::Stepper;
-use super::{Budget, Nfa};
 use crate::symbol::{StateId, Symbol};
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 const DOING: &str = "removing empty transitions";
 
@@ -17,9 +17,8 @@ impl Nfa {
         let slides = self.with_transitions(slides.collect());
         let mut stepper = Stepper::new(&slides);
         let only_slides = |state| {
-            self.arcs(state).is_empty()
-                && !self.is_accepting(state)
-                && !slides.arcs(state).is_empty()
+            let is_idle = self.arcs(state).is_empty() && !self.is_accepting(state);
+            is_idle && !slides.arcs(state).is_empty()
         };
         let mut initial = stepper.reach(&slides, self.initial(), only_slides);
         initial.retain(|&state| !only_slides(state));
@@ -32,10 +31,9 @@ impl Nfa {
         for state in self.states().filter(|state| entered[state.index()]) {
             for reached in stepper.reach(&slides, &[state], |_| true) {
                 accepting[state.index()] |= self.is_accepting(reached);
-                transitions.extend(
-                    self.arcs(reached).iter().map(|&(symbol, target)| (state, symbol, target)),
-                );
-                budget.spend(2 + slides.arcs(reached).len() + 10 * self.arcs(reached).len())?;
+                let arcs = self.arcs(reached);
+                transitions.extend(arcs.iter().map(|&(symbol, target)| (state, symbol, target)));
+                budget.spend(2 + slides.arcs(reached).len() + 10 * arcs.len())?;
             }
             context.check_size(DOING, 0, transitions.len())?;
         }

@@ -1,10 +1,8 @@
 //! Finite automata and the algorithms on them.
 
 mod antichain;
-mod budget;
 mod combine;
 mod compare;
-mod cursor;
 mod determinize;
 mod dfa;
 mod empty_arcs;
@@ -22,9 +20,6 @@ pub(crate) mod subsets;
 mod symbol_classes;
 mod word_tree;
 
-#[doc(hidden)]
-pub use budget::Budget;
-pub use cursor::Cursor;
 pub use dfa::Dfa;
 pub use nfa::{Nfa, Transition};
 pub(crate) use order::OrderSearch;

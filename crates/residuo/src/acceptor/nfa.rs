@@ -91,8 +91,8 @@ impl Nfa {
     /// The symbols and targets of the transitions from `state`, sorted.
     #[inline]
     pub fn arcs(&self, state: StateId) -> &[(Symbol, StateId)] {
-        &self.arcs
-            [self.first_arc[state.index()] as usize..self.first_arc[state.index() + 1] as usize]
+        let at = state.index();
+        &self.arcs[self.first_arc[at] as usize..self.first_arc[at + 1] as usize]
     }
 
     /// The symbols that some of these states can read, sorted.
@@ -110,9 +110,8 @@ impl Nfa {
 
     /// The same automaton with each symbol replaced by its entry in `renaming`.
     pub fn renamed(&self, renaming: &[Symbol]) -> Self {
-        let rename =
-            |(source, symbol, target): Transition| (source, renaming[symbol.index()], target);
-        self.with_transitions(self.transitions().map(rename).collect())
+        let renamed = self.transitions().map(|(from, read, to)| (from, renaming[read.index()], to));
+        self.with_transitions(renamed.collect())
     }
 
     /// The same states with other transitions.
@@ -182,16 +181,17 @@ impl Nfa {
             numbers[state.index()] = Some(StateId::new(number));
         }
         let number = |state: StateId| numbers[state.index()];
-        let transitions = kept.iter().flat_map(|&source| {
-            let arcs = self.arcs(source).iter();
-            arcs.filter_map(move |&(symbol, target)| {
-                Some((number(source)?, symbol, number(target)?))
-            })
-        });
+        let mut transitions = Vec::new();
+        for (source, &state) in StateId::all(kept.len()).zip(kept) {
+            for &(symbol, target) in self.arcs(state) {
+                transitions.extend(number(target).map(|target| (source, symbol, target)));
+            }
+        }
+        let initial = self.initial.iter().copied().filter_map(number).collect();
         Self::new(
-            self.initial.iter().copied().filter_map(number).collect(),
+            initial,
             kept.iter().map(|&state| self.is_accepting(state)).collect(),
-            transitions.collect(),
+            transitions,
         )
     }
 
@@ -200,13 +200,8 @@ impl Nfa {
         let block = |state: StateId| blocks[state.index()];
         let mut accepting = vec![false; blocks.iter().max().map_or(0, |last| last.index() + 1)];
         self.accepting().for_each(|state| accepting[block(state).index()] = true);
-        let transitions = self
-            .transitions()
-            .map(|(source, symbol, target)| (block(source), symbol, block(target)));
-        Self::new(
-            self.initial.iter().copied().map(block).collect(),
-            accepting,
-            transitions.collect(),
-        )
+        let initial = self.initial.iter().copied().map(block).collect();
+        let merged = self.transitions().map(|(from, symbol, to)| (block(from), symbol, block(to)));
+        Self::new(initial, accepting, merged.collect())
     }
 }

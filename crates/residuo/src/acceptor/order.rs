@@ -11,11 +11,10 @@ use std::collections::BinaryHeap;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Budget;
 use crate::report::listed;
 use crate::symbol::{Alphabet, Symbol};
 use crate::text::{Names, characters, normalize};
-use crate::{Error, Result};
+use crate::{Budget, Error, Result};
 
 /// That the first symbol comes before the second.
 type Comparison = (Symbol, Symbol);
@@ -127,7 +126,7 @@ impl OrderSearch {
     }
 
     /// The next order, which differs from each earlier one in a comparison that was made with it.
-    pub fn advance(&mut self, budget: &mut Budget<'_>) -> Result<Option<&Order>> {
+    pub fn advance(&mut self, budget: &mut Budget) -> Result<Option<&Order>> {
         let order = match self.current.take().and_then(|order| order.asked) {
             None => Some(Order::natural(self.count)),
             Some(asked) => {
@@ -140,7 +139,7 @@ impl OrderSearch {
         Ok(self.current.as_ref())
     }
 
-    fn backtrack(&mut self, budget: &mut Budget<'_>) -> Result<Option<Order>> {
+    fn backtrack(&mut self, budget: &mut Budget) -> Result<Option<Order>> {
         while let Some(((one, other), overturned)) = self.settled.pop().zip(self.overturned.pop()) {
             if overturned {
                 continue;

@@ -1,6 +1,6 @@
 //! Random words of a language.
 
-use super::Nfa;
+use super::{Nfa, Transition};
 use crate::context::MAX_WORD_LENGTH;
 use crate::stats::pick;
 use crate::symbol::{StateId, Symbol};
@@ -36,19 +36,15 @@ impl RandomWords {
         let entries: Vec<_> = nfa.initial().iter().map(|&state| (Symbol(0), state)).collect();
         let mut moves = Vec::new();
         for arcs in nfa.states().map(|state| nfa.arcs(state)).chain([&entries[..]]) {
-            let along = |&(symbol, target): &(_, StateId)| Move {
-                to_end: to_end[target.index()],
-                symbol,
-                target,
-            };
-            let mut own: Vec<Move> = arcs.iter().map(along).collect();
+            let mut own = Vec::new();
+            for &(symbol, target) in arcs {
+                own.push(Move { to_end: to_end[target.index()], symbol, target });
+            }
             own.sort_unstable();
             moves.push(own);
         }
-        let through = nfa
-            .transitions()
-            .map(|(source, _, target)| from_start[source.index()] + 1 + to_end[target.index()]);
-        Some(Self { moves, longest_needed: through.max().unwrap_or(0) })
+        let length = |(from, _, to): Transition| from_start[from.index()] + 1 + to_end[to.index()];
+        Some(Self { moves, longest_needed: nfa.transitions().map(length).max().unwrap_or(0) })
     }
 
     /// The length of the shortest word.

@@ -8,9 +8,9 @@ use std::borrow::Cow;
 
 use super::moves::Moves;
 use super::subsets::{Stepper, Subsets};
-use super::{Budget, Nfa, SymbolClasses};
-use crate::Result;
+use super::{Nfa, SymbolClasses};
 use crate::symbol::{StateId, Symbol};
+use crate::{Budget, Result};
 
 /// The most four-byte cells that the table and its sets may take.
 const CAPACITY: usize = 1 << 22;
@@ -106,7 +106,7 @@ impl<'a> Runner<'a> {
 
     /// Like [`Runner::accepts`], drawing the work from `budget`.
     #[inline]
-    pub fn accepts_within(&mut self, word: &[Symbol], budget: &mut Budget<'_>) -> Result<bool> {
+    pub fn accepts_within(&mut self, word: &[Symbol], budget: &mut Budget) -> Result<bool> {
         let before = self.steps;
         let accepted = self.accepts(word);
         budget.spend(1 + word.len() + self.steps - before).map(|()| accepted)

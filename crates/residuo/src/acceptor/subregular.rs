@@ -9,9 +9,9 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::subsets::Fanout;
-use super::{Budget, Dfa, Nfa, SymbolClasses};
-use crate::Result;
+use super::{Dfa, Nfa, SymbolClasses};
 use crate::symbol::{StateId, Symbol};
+use crate::{Budget, Result};
 
 /// The steps that remembering one node of a search counts as.
 const NODE_STEPS: usize = 100;
@@ -21,7 +21,7 @@ impl Dfa {
     /// the edges of the word as symbols.
     ///
     /// That holds when any k - 1 symbols lead to at most one state, wherever they are read.
-    pub fn strictly_local_width(&self, budget: &mut Budget<'_>) -> Result<Option<usize>> {
+    pub fn strictly_local_width(&self, budget: &mut Budget) -> Result<Option<usize>> {
         if self.0.state_count() <= 1 {
             return Ok(Some(1));
         }
@@ -45,7 +45,7 @@ impl Dfa {
     pub fn strictly_local_tier(
         &self,
         symbols: usize,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<Option<(Vec<Symbol>, usize)>> {
         let mut loops = vec![0; symbols];
         for (source, symbol, target) in self.0.transitions() {
@@ -61,7 +61,7 @@ impl Dfa {
     ///
     /// There is one when deleting a symbol never spoils a word. It is then the length of the
     /// longest rejected word that any one deletion repairs.
-    pub fn strictly_piecewise_width(&self, budget: &mut Budget<'_>) -> Result<Option<usize>> {
+    pub fn strictly_piecewise_width(&self, budget: &mut Budget) -> Result<Option<usize>> {
         let Some(start) = self.start() else { return Ok(Some(1)) };
         let dfa = Self(SymbolClasses::of(&self.0).compress(&self.0));
         if !dfa.survives_deletion(budget)? {
@@ -88,7 +88,7 @@ impl Dfa {
     }
 
     /// Whether each state accepts whatever the states after it do.
-    fn survives_deletion(&self, budget: &mut Budget<'_>) -> Result<bool> {
+    fn survives_deletion(&self, budget: &mut Budget) -> Result<bool> {
         let nfa: &Nfa = &self.0;
         if nfa.accepting().count() < nfa.state_count() {
             return Ok(false);
@@ -124,7 +124,7 @@ enum Path {
 /// `expand` lists a node's successors, and says whether it is a goal and how many steps that took.
 fn longest_path<Node: Clone + Eq + Hash>(
     start: Node,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
     mut expand: impl FnMut(&Node, &mut Vec<Node>) -> (bool, usize),
 ) -> Result<Path> {
     // A node that is still on the stack counts as endless: meeting it again closes a cycle.

@@ -4,9 +4,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::{Budget, Nfa};
-use crate::Result;
+use super::Nfa;
 use crate::symbol::{StateId, Symbol};
+use crate::{Budget, Result};
 
 /// A set that has more than one state in this many is read off in order, not sorted.
 const DENSE: usize = 8;
@@ -111,7 +111,7 @@ impl Stepper {
         nfa: &Nfa,
         set: &[StateId],
         word: &[Symbol],
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<Vec<StateId>> {
         let (mut set, mut next) = (set.to_vec(), Vec::new());
         for &symbol in word {

@@ -1,7 +1,5 @@
 //! Many words in one allocation.
 
-use std::cmp::Ordering;
-
 use serde::de::{DeserializeSeed, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -113,16 +111,22 @@ impl WordList {
 
     /// The position of `word` in a list that is in dictionary order.
     pub fn find(&self, word: &[Symbol]) -> Option<usize> {
+        Some(self.place_of(word)).filter(|&at| at < self.len() && self[at] == *word)
+    }
+
+    /// The words that start with `prefix`, in a list that is in dictionary order.
+    pub(crate) fn starting_with(&self, prefix: &[Symbol]) -> impl Iterator<Item = &[Symbol]> {
+        let rest = (self.place_of(prefix)..self.len()).map(|at| &self[at]);
+        rest.take_while(move |word| word.starts_with(prefix))
+    }
+
+    fn place_of(&self, word: &[Symbol]) -> usize {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
-            match self[middle].cmp(word) {
-                Ordering::Less => low = middle + 1,
-                Ordering::Greater => high = middle,
-                Ordering::Equal => return Some(middle),
-            }
+            if self[middle] < *word { low = middle + 1 } else { high = middle }
         }
-        None
+        low
     }
 }
 

@@ -156,7 +156,6 @@ fn weights(patterns: &WordList, counts: &[u64]) -> Vec<f32> {
 
 /// The error for data that holds only counter-examples.
 pub(super) fn no_valid_words() -> Error {
-    Error::data(
-        message!("there is no valid word to learn from; " [positive] " names the label of valid rows"),
-    )
+    let remedy = message!([positive] " names the label of valid rows");
+    Error::data(message!("there is no valid word to learn from; "(remedy)))
 }

@@ -65,14 +65,11 @@ impl Learned {
     }
 
     fn report_exceptions(&mut self, quoted: impl ExactSizeIterator<Item = String>) {
-        let text = match quoted.len() {
-            0 => "none".to_owned(),
-            count => format!(
-                "{}, listed in the model:\n{}",
-                thousands(count),
-                listed(quoted, "\n", QUOTED)
-            ),
-        };
-        self.report.say("Exceptions", text);
+        if quoted.len() == 0 {
+            return self.report.say("Exceptions", "none");
+        }
+        let count = thousands(quoted.len());
+        let list = listed(quoted, "\n", QUOTED);
+        self.report.say("Exceptions", format!("{count}, listed in the model:\n{list}"));
     }
 }

@@ -14,12 +14,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Learn, Learned, Training};
-use crate::acceptor::{Budget, Dfa, Nfa};
+use crate::acceptor::{Dfa, Nfa};
 use crate::corpus::{Shape, Words};
 use crate::machine::automaton::Automaton;
 use crate::machine::{Exceptions, Machine};
 use crate::symbol::{StateId, Symbol};
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 /// The steps that making and later minimising one state counts as.
 const STATE_STEPS: usize = 100;
@@ -53,12 +53,9 @@ impl Learn for Reversible {
 }
 
 /// The minimal DFA of the smallest k-reversible language that has all the valid words.
-pub(crate) fn learn_reversible(
-    words: &Words,
-    k: usize,
-    budget: &mut Budget<'_>,
-) -> Result<Automaton> {
-    let mut merger = Merger::new(k);
+pub(crate) fn learn_reversible(words: &Words, k: usize, budget: &mut Budget) -> Result<Automaton> {
+    let mut merger = Merger { k, ..Merger::default() };
+    merger.new_state();
     for (done, word) in words.valid.iter().enumerate() {
         if done.is_multiple_of(1 << 14) {
             let total = Some(words.valid.len() as u64);
@@ -104,6 +101,7 @@ struct State {
 }
 
 /// A k-reversible automaton that grows a word at a time.
+#[derive(Default)]
 struct Merger<'a> {
     k: usize,
     states: Vec<State>,
@@ -117,17 +115,6 @@ struct Merger<'a> {
 }
 
 impl<'a> Merger<'a> {
-    fn new(k: usize) -> Self {
-        Self {
-            k,
-            states: vec![State { leader: StateId(0), size: 1, links: END }],
-            links: FxHashMap::default(),
-            lists: Vec::new(),
-            finals: FxHashMap::default(),
-            pending: Vec::new(),
-        }
-    }
-
     fn add(&mut self, word: &'a [Symbol]) {
         let (mut head, mut start) = (self.find(StateId(0)), 0);
         while let Some(next) =
@@ -225,12 +212,11 @@ impl<'a> Merger<'a> {
         for state in std::mem::take(&mut self.finals).into_values() {
             accepting[self.find(state).index()] = true;
         }
-        let links = std::mem::take(&mut self.links).into_iter();
-        let transitions = links
-            .filter_map(|((source, link), target)| {
-                Some((source, link.symbol_ahead()?, self.find(target)))
-            })
-            .collect();
+        let mut transitions = Vec::new();
+        for ((source, link), target) in std::mem::take(&mut self.links) {
+            transitions
+                .extend(link.symbol_ahead().map(|symbol| (source, symbol, self.find(target))));
+        }
         let nfa = Nfa::new(vec![self.find(StateId(0))], accepting, transitions);
         Dfa::from_nfa(nfa).expect("one link for each symbol")
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::transducer::{explain, tabulate};
-use super::{Exceptions, Kind, Mapping, Rewriter, ShowOptions, Size};
+use super::{Exceptions, Kind, Mapping, Rewriter, ShowOptions};
 use crate::corpus::PrefixTree;
 use crate::report::counted;
 use crate::symbol::{Alphabet, StateId, Symbol};
@@ -99,10 +99,6 @@ impl Kind for Cascade {
         }
         self.parts.iter().try_for_each(|part| part.exceptions.check(alphabet))?;
         self.transducers().try_for_each(|stage| stage.check(alphabet))
-    }
-
-    fn size(&self) -> Option<Size> {
-        None
     }
 
     fn headline(&self, _: Names<'_>) -> String {

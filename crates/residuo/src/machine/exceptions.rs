@@ -78,19 +78,12 @@ impl Exceptions {
     /// Their number, and up to `most` of each sort, one to a line.
     pub(crate) fn listing(&self, names: Names<'_>, most: usize) -> Message {
         let pairs = self.inputs.iter().zip(self.outputs.iter());
-        let lists = [
-            listed(pairs.map(|(input, output)| names.quote_pair(input, output)), "\n", most),
-            listed(
-                self.accepted.iter().map(|word| format!("accept {}", names.quote(word))),
-                "\n",
-                most,
-            ),
-            listed(
-                self.rejected.iter().map(|word| format!("reject {}", names.quote(word))),
-                "\n",
-                most,
-            ),
-        ];
+        let words = |verb: &str, words: &WordList| {
+            listed(words.iter().map(|word| format!("{verb} {}", names.quote(word))), "\n", most)
+        };
+        let pairs =
+            listed(pairs.map(|(input, output)| names.quote_pair(input, output)), "\n", most);
+        let lists = [pairs, words("accept", &self.accepted), words("reject", &self.rejected)];
         let hint =
             if self.len() > most { message!(" (" [all] " lists them all)") } else { "".into() };
         let lists: Vec<String> = lists.into_iter().filter(|list| !list.is_empty()).collect();

@@ -1,6 +1,6 @@
 //! A model of inflection as a kind of machine. It keeps its own letters, and has no alphabet.
 
-use super::{Kind, Ranking, ShowOptions, Size};
+use super::{Kind, Ranking, ShowOptions};
 use crate::answer::{ApplyOptions, Ranked, Trial};
 use crate::corpus::{Rows, Shape};
 use crate::morph::Morph;
@@ -11,10 +11,6 @@ use crate::{Context, Report, Result};
 impl Kind for Morph {
     fn check(&self, _: &Alphabet) -> Result<(), String> {
         Morph::check(self)
-    }
-
-    fn size(&self) -> Option<Size> {
-        None
     }
 
     fn headline(&self, _: Names<'_>) -> String {

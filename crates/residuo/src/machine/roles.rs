@@ -48,7 +48,9 @@ pub trait Kind: Sync {
     fn check(&self, alphabet: &Alphabet) -> Result<(), String>;
 
     /// Its states and transitions, if it is one explicit machine.
-    fn size(&self) -> Option<Size>;
+    fn size(&self) -> Option<Size> {
+        None
+    }
 
     /// What it is and how large, in one line: `an automaton of 3 states and 5 transitions`.
     fn headline(&self, names: Names<'_>) -> String;

@@ -56,6 +56,7 @@ impl Lettering {
     }
 
     /// The symbol of a letter that stands for just one.
+    #[inline]
     pub fn symbol(&self, letter: Letter) -> Option<Symbol> {
         self.symbols.get(usize::from(letter.checked_sub(self.first)?)).copied()
     }
@@ -85,19 +86,23 @@ impl<const WORDS: usize> LetterSet<WORDS> {
         self
     }
 
+    #[inline]
     pub fn toggled(self, letter: Letter) -> Self {
         if self.has(letter) { self.without(letter) } else { self.with(letter) }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         *self == Self::EMPTY
     }
 
     /// Whether the two have a letter in common.
+    #[inline]
     pub fn meets(self, other: Self) -> bool {
         !(self & other).is_empty()
     }
@@ -111,6 +116,7 @@ impl<const WORDS: usize> LetterSet<WORDS> {
     }
 
     /// Its members, in order.
+    #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = Letter> + Clone {
         std::iter::from_fn(move || {
             let index = self.0.iter().position(|&word| word != 0)?;
@@ -120,12 +126,14 @@ impl<const WORDS: usize> LetterSet<WORDS> {
         })
     }
 
+    #[inline]
     pub fn filter(self, mut keep: impl FnMut(Letter) -> bool) -> Self {
         self.iter().filter(|&letter| keep(letter)).collect()
     }
 }
 
 impl<const WORDS: usize> FromIterator<Letter> for LetterSet<WORDS> {
+    #[inline]
     fn from_iter<Letters: IntoIterator<Item = Letter>>(letters: Letters) -> Self {
         letters.into_iter().fold(Self::EMPTY, Self::with)
     }
@@ -134,6 +142,7 @@ impl<const WORDS: usize> FromIterator<Letter> for LetterSet<WORDS> {
 impl<const WORDS: usize> BitOr for LetterSet<WORDS> {
     type Output = Self;
 
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(std::array::from_fn(|at| self.0[at] | other.0[at]))
     }
@@ -142,6 +151,7 @@ impl<const WORDS: usize> BitOr for LetterSet<WORDS> {
 impl<const WORDS: usize> BitAnd for LetterSet<WORDS> {
     type Output = Self;
 
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(std::array::from_fn(|at| self.0[at] & other.0[at]))
     }
@@ -150,6 +160,7 @@ impl<const WORDS: usize> BitAnd for LetterSet<WORDS> {
 impl<const WORDS: usize> Sub for LetterSet<WORDS> {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(std::array::from_fn(|at| self.0[at] & !other.0[at]))
     }

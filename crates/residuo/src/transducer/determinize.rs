@@ -6,10 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Direction, EPSILON, Explorer, Move, Relation, State, Support, Transducer, Word};
-use crate::acceptor::Budget;
 use crate::error::within_limits;
 use crate::symbol::{StateId, Symbol, common_prefix};
-use crate::{Context, Error, Result};
+use crate::{Budget, Context, Error, Result};
 
 /// States, each with the output that is still owed on the way to it.
 type Subset = Vec<(StateId, Word)>;
@@ -107,11 +106,12 @@ impl Relation {
         Err(Error::Limit { what: what.into(), limit, option: Some("max_states") })
     }
 
-    fn determinize(&self, direction: Direction, mut budget: Budget<'_>) -> Result<Transducer> {
+    fn determinize(&self, direction: Direction, mut budget: Budget) -> Result<Transducer> {
         let (opening, start) = factor(self.openings())?;
         let explorer = Explorer::new(direction, &opening, start);
         let no_label = |_: &Subset| String::new();
-        explorer.run("determinising", budget.context(), no_label, |subset, machine| {
+        let context = budget.context().clone();
+        explorer.run("determinising", &context, no_label, |subset, machine| {
             let mut moves = Vec::new();
             let mut ending = None;
             for (state, owed) in subset {

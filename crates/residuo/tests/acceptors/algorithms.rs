@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use residuo::acceptor::{Cursor, Dfa, Nfa, Runner};
+use residuo::acceptor::{Dfa, Nfa, Runner};
 use residuo::corpus::WordList;
 use residuo::symbol::{StateId, Symbol};
 use serde_json::json;
@@ -41,22 +41,23 @@ fn each_construction_accepts_the_words_that_it_should() {
 }
 
 #[test]
-fn a_cursor_knows_at_each_symbol_what_the_minimal_dfa_does() {
+fn a_monitor_knows_at_each_symbol_what_the_minimal_dfa_does() {
     let words = words_up_to(3, 4);
     for (nfa, _) in pairs(7, 100) {
         let dfa = nfa.minimal_dfa(&context()).unwrap();
-        let mut cursor = Cursor::new(&nfa);
+        let model = model_of(&nfa, 3);
+        let name = |symbol| model.names().alphabet.name(symbol);
+        let fresh = model.monitor(&context()).unwrap();
         for word in &words {
-            cursor.restart();
+            let mut monitor = fresh.clone();
             let mut state = dfa.start();
             for &symbol in word {
                 state = state.and_then(|state| dfa.next(state, symbol));
-                assert_eq!(cursor.step(symbol), state.is_some());
+                assert_eq!(monitor.step(name(symbol)), state.is_some());
             }
             let arcs = state.map_or(&[][..], |state| dfa.as_nfa().arcs(state));
-            assert_eq!(cursor.next_symbols(), arcs.iter().map(|arc| arc.0).collect::<Vec<_>>());
-            assert_eq!(cursor.is_viable(), state.is_some());
-            assert_eq!(cursor.is_accepting(), accepts(&nfa, word));
+            assert_eq!(monitor.expected(), arcs.iter().map(|arc| name(arc.0)).collect::<Vec<_>>());
+            assert_eq!(monitor.is_accepting(), accepts(&nfa, word));
         }
     }
 }

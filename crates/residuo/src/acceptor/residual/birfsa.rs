@@ -3,10 +3,10 @@
 use super::least_words::LeastWords;
 use super::table::HankelMatrix;
 use super::{CanonicalRfsa, Residuals, SmallerDfa};
-use crate::Result;
-use crate::acceptor::{Budget, Nfa, Order, OrderSearch, SymbolClasses};
+use crate::acceptor::{Nfa, Order, OrderSearch, SymbolClasses};
 use crate::symbol::Symbol;
 use crate::text::Names;
+use crate::{Budget, Result};
 
 /// The couple `[u, v]` that names a state: a word that leads to it, and one that it accepts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub struct BiRfsa {
 
 impl BiRfsa {
     /// The canonical RFSA, if the language is a biRFSA language (proposition 6).
-    pub fn of(smaller: &SmallerDfa, budget: &mut Budget<'_>) -> Result<Option<Self>> {
+    pub fn of(smaller: &SmallerDfa, budget: &mut Budget) -> Result<Option<Self>> {
         let rfsa = Residuals::of(&smaller.dfa, budget)?.canonical_rfsa(budget.context())?;
         let reverse = rfsa.reverse();
         if !smaller.is_bideterministic() && !rfsa.is_birfsa(&reverse, budget)? {
@@ -60,7 +60,7 @@ impl BiRfsa {
     }
 
     /// The representative couple of each state (definition 13).
-    pub fn couples(&self, order: &Order, budget: &mut Budget<'_>) -> Result<Vec<Couple>> {
+    pub fn couples(&self, order: &Order, budget: &mut Budget) -> Result<Vec<Couple>> {
         let prefixes = self.forward.characteristic_words(Some(order), budget)?.into_iter();
         let suffixes = self.backward.characteristic_words(Some(order), budget)?.into_iter();
         let couple = |(prefix, mut suffix): (_, Vec<_>)| {
@@ -71,14 +71,14 @@ impl BiRfsa {
     }
 
     /// Whether the language is ordered for this order of the alphabet (definition 19).
-    pub fn is_ordered(&self, order: &Order, budget: &mut Budget<'_>) -> Result<bool> {
+    pub fn is_ordered(&self, order: &Order, budget: &mut Budget) -> Result<bool> {
         Ok(self.is_bideterministic()
-            || LeastWords::are_characteristic(&self.forward, order, budget)?
-                && LeastWords::are_characteristic(&self.backward, order, budget)?)
+            || LeastWords::new(&self.forward).are_characteristic(order, budget)?
+                && LeastWords::new(&self.backward).are_characteristic(order, budget)?)
     }
 
     /// An order of the `symbols` symbols for which the language is ordered, if it is weakly ordered.
-    pub fn find_order(&self, symbols: usize, budget: &mut Budget<'_>) -> Result<Option<Order>> {
+    pub fn find_order(&self, symbols: usize, budget: &mut Budget) -> Result<Option<Order>> {
         let natural = Order::natural(symbols);
         if self.is_ordered(&natural, budget)? {
             return Ok(Some(natural));
@@ -107,7 +107,7 @@ impl BiRfsa {
     /// The least k for which the language is k-characteristic (definition 14).
     ///
     /// It needs every residual on both sides, so unlike the other questions it determinises twice.
-    pub fn least_k(&self, budget: &mut Budget<'_>) -> Result<usize> {
+    pub fn least_k(&self, budget: &mut Budget) -> Result<usize> {
         if self.is_bideterministic() {
             return Ok(0);
         }
@@ -120,7 +120,7 @@ impl BiRfsa {
     }
 
     /// Whether each state has a characteristic word among its shortest, which no order can change.
-    fn shortest_words_can_be_characteristic(&self, budget: &mut Budget<'_>) -> Result<bool> {
+    fn shortest_words_can_be_characteristic(&self, budget: &mut Budget) -> Result<bool> {
         for side in [&self.forward, &self.backward] {
             let words = side.characteristic_words(None, budget)?.into_iter();
             if !words.map(|word| Some(word.len() as u32)).eq(side.nfa.depths()) {

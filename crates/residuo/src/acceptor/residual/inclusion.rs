@@ -6,12 +6,12 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::Result;
-use crate::acceptor::{Budget, Dfa};
+use crate::acceptor::Dfa;
 use crate::symbol::StateId;
+use crate::{Budget, Result};
 
 /// For each state, the states whose languages include its own. It is among them.
-pub(super) fn including_states(dfa: &Dfa, budget: &mut Budget<'_>) -> Result<Vec<FixedBitSet>> {
+pub(super) fn including_states(dfa: &Dfa, budget: &mut Budget) -> Result<Vec<FixedBitSet>> {
     let (nfa, reverse) = (dfa.as_nfa(), dfa.as_nfa().reverse());
     let mut including = without_plain_differences(dfa, budget)?;
     let mut struck = Vec::new();
@@ -48,7 +48,7 @@ pub(super) fn including_states(dfa: &Dfa, budget: &mut Budget<'_>) -> Result<Vec
 }
 
 /// For each state, the states that can end if it can, and read every symbol that it can.
-fn without_plain_differences(dfa: &Dfa, budget: &mut Budget<'_>) -> Result<Vec<FixedBitSet>> {
+fn without_plain_differences(dfa: &Dfa, budget: &mut Budget) -> Result<Vec<FixedBitSet>> {
     let (nfa, count) = (dfa.as_nfa(), dfa.as_nfa().state_count());
     let rows = count + nfa.symbol_bound();
     budget.spend(count.saturating_mul(rows) / 4 + nfa.transition_count() * (count / 128))?;

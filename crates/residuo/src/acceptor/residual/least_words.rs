@@ -7,10 +7,10 @@
 use rustc_hash::FxHashMap;
 
 use super::CanonicalRfsa;
-use crate::Result;
 use crate::acceptor::subsets::Stepper;
-use crate::acceptor::{Budget, Order, WordTree};
+use crate::acceptor::{Order, WordTree};
 use crate::symbol::{StateId, Symbol};
+use crate::{Budget, Result};
 
 /// The least word that reaches a state.
 #[derive(Clone, Copy)]
@@ -32,21 +32,16 @@ pub(super) struct LeastWords<'a> {
 
 impl<'a> LeastWords<'a> {
     /// The least words of all the states.
-    pub fn all(rfsa: &'a CanonicalRfsa, order: &Order, budget: &mut Budget<'_>) -> Result<Self> {
+    pub fn all(rfsa: &'a CanonicalRfsa, order: &Order, budget: &mut Budget) -> Result<Self> {
         let mut walk = Self::new(rfsa);
         while walk.advance(order, budget)? {}
         Ok(walk)
     }
 
     /// Whether they are all characteristic. It stops at the first length where one is not.
-    pub fn are_characteristic(
-        rfsa: &'a CanonicalRfsa,
-        order: &Order,
-        budget: &mut Budget<'_>,
-    ) -> Result<bool> {
-        let mut walk = Self::new(rfsa);
-        while walk.all_characteristic && walk.advance(order, budget)? {}
-        Ok(walk.all_characteristic)
+    pub fn are_characteristic(mut self, order: &Order, budget: &mut Budget) -> Result<bool> {
+        while self.all_characteristic && self.advance(order, budget)? {}
+        Ok(self.all_characteristic)
     }
 
     pub fn is_characteristic(&self, state: StateId) -> bool {
@@ -57,7 +52,7 @@ impl<'a> LeastWords<'a> {
         self.least[state.index()].map_or_else(Vec::new, |least| self.words.word(least.word))
     }
 
-    fn new(rfsa: &'a CanonicalRfsa) -> Self {
+    pub fn new(rfsa: &'a CanonicalRfsa) -> Self {
         let mut walk = Self {
             rfsa,
             stepper: Stepper::new(&rfsa.nfa),
@@ -80,7 +75,7 @@ impl<'a> LeastWords<'a> {
     }
 
     /// Goes on to the next length, and says whether it reached a new state.
-    fn advance(&mut self, order: &Order, budget: &mut Budget<'_>) -> Result<bool> {
+    fn advance(&mut self, order: &Order, budget: &mut Budget) -> Result<bool> {
         let (nfa, level) = (&self.rfsa.nfa, std::mem::take(&mut self.level));
         let mut best: FxHashMap<StateId, (usize, Symbol)> = FxHashMap::default();
         for (stem, (word, states, _)) in level.iter().enumerate() {
@@ -112,7 +107,7 @@ impl<'a> LeastWords<'a> {
         mut one: (StateId, Symbol),
         mut other: (StateId, Symbol),
         order: &Order,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<bool> {
         while one.0 != other.0 {
             (one, other) = (self.words.link(one.0), self.words.link(other.0));

@@ -1,7 +1,7 @@
 //! The minimal DFA of a language or of its reverse, whichever is cheaper.
 
-use crate::acceptor::{Budget, Dfa, Nfa};
-use crate::{Context, Error, Result};
+use crate::acceptor::{Dfa, Nfa};
+use crate::{Budget, Context, Error, Result};
 
 /// The states that a first try may make, beyond a few for each state of the automaton.
 const FIRST_TRY: usize = 1000;
@@ -26,29 +26,28 @@ impl SmallerDfa {
     /// Determinises in both directions, under limits that grow until one is enough.
     pub fn of(nfa: &Nfa, context: &Context) -> Result<Self> {
         let reverse = nfa.reverse();
+        let size = |dfa: &Dfa| dfa.as_nfa().state_count();
         let mut limit = FIRST_TRY + 2 * nfa.state_count();
         loop {
             let is_last = limit >= context.max_states;
             let capped = context.with_max_states(limit.min(context.max_states));
-            let mut built = Vec::new();
+            let mut smaller: Option<Self> = None;
             let mut refusal = None;
             for (nfa, reversed) in [(nfa, false), (&reverse, true)] {
                 let steps =
                     STEPS_PER_ITEM.saturating_mul(limit.saturating_add(nfa.transition_count()));
-                let mut budget = match is_last && built.is_empty() {
+                let mut budget = match is_last && smaller.is_none() {
                     true => Budget::new("determinising", &capped),
                     false => Budget::of(steps.min(MOST_STEPS), "determinising", &capped),
                 };
                 match nfa.minimal_dfa_within(&mut budget) {
-                    Ok(dfa) => built.push(Self { dfa, reversed }),
-                    Err(error @ (Error::Limit { .. } | Error::Undecided(_))) => {
-                        refusal = refusal.or(Some(error))
-                    }
-                    Err(error) => return Err(error),
+                    Ok(dfa) if smaller.as_ref().is_some_and(|it| size(&it.dfa) <= size(&dfa)) => {}
+                    Ok(dfa) => smaller = Some(Self { dfa, reversed }),
+                    Err(Error::Interrupted) => return Err(Error::Interrupted),
+                    Err(error) => refusal = refusal.or(Some(error)),
                 }
             }
-            built.sort_by_key(|built| built.dfa.as_nfa().state_count());
-            match (built.into_iter().next(), refusal) {
+            match (smaller, refusal) {
                 (Some(smaller), _) => return Ok(smaller),
                 (None, Some(refusal)) if is_last => return Err(refusal),
                 (None, _) => limit = limit.saturating_mul(32),

@@ -11,10 +11,10 @@ use super::CanonicalRfsa;
 use super::inclusion::including_states;
 use super::table::sets_holding;
 use crate::acceptor::antichain::AntichainSearch;
-use crate::acceptor::{Budget, Dfa, Nfa, SymbolClasses};
+use crate::acceptor::{Dfa, Nfa, SymbolClasses};
 use crate::error::within_limits;
 use crate::symbol::StateId;
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 /// The most kinds of suffix for which a table is used.
 const MOST_COLUMNS: usize = 1024;
@@ -30,7 +30,7 @@ pub struct Residuals<'a> {
 
 impl<'a> Residuals<'a> {
     /// The residuals of a minimal automaton with no dead state.
-    pub fn of(dfa: &'a Dfa, budget: &mut Budget<'_>) -> Result<Self> {
+    pub fn of(dfa: &'a Dfa, budget: &mut Budget) -> Result<Self> {
         let nfa = dfa.as_nfa();
         if nfa.reverse().is_deterministic() {
             // No two residuals share a word.
@@ -88,7 +88,7 @@ impl<'a> Residuals<'a> {
 }
 
 /// The primes within each residual, given as the kinds of suffix that it has.
-fn by_table(rows: &[FixedBitSet], budget: &mut Budget<'_>) -> Result<Vec<Vec<StateId>>> {
+fn by_table(rows: &[FixedBitSet], budget: &mut Budget) -> Result<Vec<Vec<StateId>>> {
     let mut smallest_first: Vec<StateId> = StateId::all(rows.len()).collect();
     smallest_first.sort_by_cached_key(|state| rows[state.index()].count_ones(..));
     let (mut primes, mut primes_within) = (Vec::new(), vec![Vec::new(); rows.len()]);
@@ -108,7 +108,7 @@ fn by_table(rows: &[FixedBitSet], budget: &mut Budget<'_>) -> Result<Vec<Vec<Sta
 }
 
 /// The primes within each residual, by looking for a word that the smaller ones lack.
-fn by_search(dfa: &Dfa, budget: &mut Budget<'_>) -> Result<Vec<Vec<StateId>>> {
+fn by_search(dfa: &Dfa, budget: &mut Budget) -> Result<Vec<Vec<StateId>>> {
     let nfa = dfa.as_nfa();
     let including = including_states(dfa, budget)?;
     let is_covered = |state: StateId, set: &[StateId]| {
@@ -138,7 +138,7 @@ fn by_search(dfa: &Dfa, budget: &mut Budget<'_>) -> Result<Vec<Vec<StateId>>> {
 fn largest(
     residuals: &[StateId],
     including: &[FixedBitSet],
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<Vec<StateId>> {
     let mut steps = 0;
     let mut largest = residuals.to_vec();

@@ -5,11 +5,11 @@
 //! whose languages are inside that one.
 
 use super::least_words::LeastWords;
-use crate::Result;
 use crate::acceptor::antichain::{AntichainSearch, Goal};
 use crate::acceptor::subsets::{Fanout, Stepper, is_subset};
-use crate::acceptor::{Budget, Nfa, Order};
+use crate::acceptor::{Nfa, Order};
 use crate::symbol::{StateId, Symbol};
+use crate::{Budget, Result};
 
 /// The steps of a first short search, beyond a few for each transition.
 const FIRST_TRY: usize = 10_000;
@@ -29,7 +29,7 @@ impl CanonicalRfsa {
     }
 
     /// Whether `other`, which accepts the same language, is this automaton with other numbers.
-    pub fn is_same_as(&self, other: &Nfa, budget: &mut Budget<'_>) -> Result<bool> {
+    pub fn is_same_as(&self, other: &Nfa, budget: &mut Budget) -> Result<bool> {
         let size = |nfa: &Nfa| (nfa.state_count(), nfa.transition_count());
         if size(other) != size(&self.nfa) {
             return Ok(false);
@@ -66,7 +66,7 @@ impl CanonicalRfsa {
     /// Whether `reverse`, which is this automaton back to front, is an RFSA too.
     ///
     /// It is when each state accepts a word that only the states above it do.
-    pub(super) fn is_birfsa(&self, reverse: &Self, budget: &mut Budget<'_>) -> Result<bool> {
+    pub(super) fn is_birfsa(&self, reverse: &Self, budget: &mut Budget) -> Result<bool> {
         let walk = LeastWords::all(reverse, &Order::natural(self.nfa.symbol_bound()), budget)?;
         let above = &reverse.below;
         let is_covered = |state: StateId, set: &[StateId]| {
@@ -98,7 +98,7 @@ impl CanonicalRfsa {
     pub(super) fn characteristic_words(
         &self,
         order: Option<&Order>,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<Vec<Vec<Symbol>>> {
         let natural = Order::natural(self.nfa.symbol_bound());
         let walk = LeastWords::all(self, order.unwrap_or(&natural), budget)?;
@@ -119,7 +119,7 @@ impl CanonicalRfsa {
         state: StateId,
         order: Option<&Order>,
         search: &mut AntichainSearch<'_>,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<Vec<Symbol>> {
         let mut goal = Goal {
             is_met: &|reached, set| reached == state && is_subset(set, &self.below[state.index()]),

@@ -1,19 +1,21 @@
 //! Characteristic samples: words from which a learner is sure to find a language.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::table::HankelMatrix;
 use super::{BiRfsa, Couple};
-use crate::Result;
-use crate::acceptor::{Budget, Dfa, Order, WordTree};
+use crate::acceptor::{Dfa, Order, WordTree};
 use crate::corpus::WordList;
 use crate::symbol::{StateId, Symbol};
+use crate::{Budget, Result};
 
 /// The steps that storing and sorting one symbol counts as, which also bounds the memory.
 const SYMBOL_STEPS: usize = 8;
 
 /// Adds to `sample` the word that is made of `parts`.
-fn add(sample: &mut WordList, parts: &[&[Symbol]], budget: &mut Budget<'_>) -> Result<()> {
+fn add(sample: &mut WordList, parts: &[&[Symbol]], budget: &mut Budget) -> Result<()> {
     let word = parts.concat();
     sample.push(&word);
     budget.spend(SYMBOL_STEPS * (word.len() + 4))
@@ -23,7 +25,7 @@ impl BiRfsa {
     /// The sample of definition 25, in dictionary order: a word for each state and each transition.
     ///
     /// It is characteristic for the ordered learner if the language is ordered for `order`.
-    pub fn ordered_sample(&self, order: &Order, budget: &mut Budget<'_>) -> Result<WordList> {
+    pub fn ordered_sample(&self, order: &Order, budget: &mut Budget) -> Result<WordList> {
         let couples = self.couples(order, budget)?;
         Ok(self.states_and_transitions(&couples, budget)?.distinct())
     }
@@ -38,7 +40,7 @@ impl BiRfsa {
         &self,
         k: usize,
         order: &Order,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<WordList> {
         let couples = self.couples(order, budget)?;
         let longest = couples.iter().map(|couple| couple.prefix.len() + couple.suffix.len()).max();
@@ -55,13 +57,10 @@ impl BiRfsa {
             let rows = path(&table.rows.dfa, word.iter());
             let columns = path(&table.columns.dfa, word.iter().rev());
             for (split, cell) in rows.into_iter().zip(columns.into_iter().rev()).enumerate() {
-                let witness = match witnesses.get(&cell) {
-                    Some(&known) => known,
-                    None => {
-                        *witnesses.entry(cell).or_insert(table.witness(cell.0, cell.1, budget)?)
-                    }
-                };
-                if let Some((row, column)) = witness {
+                if let Entry::Vacant(unknown) = witnesses.entry(cell) {
+                    unknown.insert(table.witness(cell.0, cell.1, budget)?);
+                }
+                if let Some((row, column)) = witnesses[&cell] {
                     let suffix: Vec<Symbol> = table.columns.words.backwards(column).collect();
                     add(&mut sample, &[&table.rows.words.word(row), &word[split..]], budget)?;
                     add(&mut sample, &[&word[..split], &suffix], budget)?;
@@ -71,11 +70,7 @@ impl BiRfsa {
         Ok(sample.distinct())
     }
 
-    fn states_and_transitions(
-        &self,
-        couples: &[Couple],
-        budget: &mut Budget<'_>,
-    ) -> Result<WordList> {
+    fn states_and_transitions(&self, couples: &[Couple], budget: &mut Budget) -> Result<WordList> {
         let mut sample = WordList::default();
         for couple in couples {
             add(&mut sample, &[&couple.prefix, &couple.suffix], budget)?;
@@ -94,7 +89,7 @@ fn path<'a>(dfa: &Dfa, mut word: impl Iterator<Item = &'a Symbol>) -> Vec<StateI
 }
 
 /// All the words of the language that have at most `longest` symbols.
-fn words_up_to(table: &HankelMatrix, longest: usize, budget: &mut Budget<'_>) -> Result<WordList> {
+fn words_up_to(table: &HankelMatrix, longest: usize, budget: &mut Budget) -> Result<WordList> {
     let nfa = table.rows.dfa.as_nfa();
     let to_end = nfa.reverse().depths();
     let (mut found, mut prefixes) = (WordList::default(), WordTree::default());

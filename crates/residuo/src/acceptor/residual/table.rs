@@ -6,10 +6,10 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
-use crate::Result;
 use crate::acceptor::subsets::Subsets;
-use crate::acceptor::{Budget, Dfa, Nfa, SymbolClasses, WordTree};
+use crate::acceptor::{Dfa, Nfa, SymbolClasses, WordTree};
 use crate::symbol::StateId;
+use crate::{Budget, Result};
 
 /// The rows or the columns, in the order of their first words. Suffixes are read backwards.
 pub(super) struct Side {
@@ -25,7 +25,7 @@ pub(super) struct HankelMatrix {
 }
 
 impl HankelMatrix {
-    pub fn of(nfa: &Nfa, budget: &mut Budget<'_>) -> Result<Self> {
+    pub fn of(nfa: &Nfa, budget: &mut Budget) -> Result<Self> {
         let (ahead, row_sets) = nfa.subset_automaton(budget)?;
         let (behind, column_sets) = nfa.reverse().subset_automaton(budget)?;
         let mut side = |dfa: Dfa, sets: &Subsets, others: &Subsets| -> Result<Side> {
@@ -41,7 +41,7 @@ impl HankelMatrix {
     }
 
     /// The most by which a couple's shortest witness is longer than the couple, or 0.
-    pub fn least_k(&self, budget: &mut Budget<'_>) -> Result<usize> {
+    pub fn least_k(&self, budget: &mut Budget) -> Result<usize> {
         let mut sides = [&self.rows, &self.columns];
         sides.sort_by_key(|side| side.cells.len());
         let ([few, many], mut k) = (sides, 0);
@@ -79,17 +79,14 @@ impl HankelMatrix {
         &self,
         row: StateId,
         column: StateId,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<Option<(StateId, StateId)>> {
         let others = &self.columns.cells[column.index()];
         budget.spend(others.count_ones(..) * (4 + self.columns.cells.len() / 256))?;
-        let witnesses = others
-            .ones()
-            .map(StateId::new)
-            .filter_map(|other| Some((other, self.rows.first_only_in(row, other)?)));
-        Ok(witnesses.min_by_key(|&(row, column)| {
-            self.rows.words.length(row) + self.columns.words.length(column)
-        }))
+        let witness = |other| Some((other, self.rows.first_only_in(row, other)?));
+        let length = |row, column| self.rows.words.length(row) + self.columns.words.length(column);
+        let witnesses = others.ones().map(StateId::new).filter_map(witness);
+        Ok(witnesses.min_by_key(|&(row, column)| length(row, column)))
     }
 }
 
@@ -105,7 +102,7 @@ impl Side {
 
 impl Nfa {
     /// Whether the language of each state is a residual of the automaton's language (definition 2).
-    pub fn is_rfsa(&self, budget: &mut Budget<'_>) -> Result<bool> {
+    pub fn is_rfsa(&self, budget: &mut Budget) -> Result<bool> {
         if self.is_deterministic() && !self.depths().contains(&None) {
             return Ok(true);
         }
@@ -127,7 +124,7 @@ impl Nfa {
 pub(super) fn sets_holding(
     nfa: &Nfa,
     sets: &Subsets,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<Vec<FixedBitSet>> {
     budget.spend(nfa.state_count().saturating_mul(sets.len()) / 8 + sets.members())?;
     let mut holding = vec![FixedBitSet::with_capacity(sets.len()); nfa.state_count()];

@@ -8,10 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::Network;
 use super::att::Tool;
-use crate::acceptor::{Budget, Nfa};
+use crate::acceptor::Nfa;
 use crate::symbol::{Alphabet, StateId, Symbol, distinct};
 use crate::text::{Names, Spelling, Splitter};
-use crate::{Context, Error, Result};
+use crate::{Budget, Context, Error, Result};
 
 /// Refuses a machine on which `tool` would give other answers than the model.
 ///
@@ -182,7 +182,7 @@ impl<'a> Paths<'a> {
     }
 
     /// Two or more symbols on a path, whose text starts with `long` and needs the last to do so.
-    fn swallowed_by(&self, long: &str, budget: &mut Budget<'_>) -> Result<Option<Vec<Symbol>>> {
+    fn swallowed_by(&self, long: &str, budget: &mut Budget) -> Result<Option<Vec<Symbol>>> {
         let mut pending = Vec::new();
         for first in self.prefixes_of(long) {
             let rest = &long[self.alphabet.name(first).len()..];

@@ -8,13 +8,13 @@ use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange, Hir, HirKind};
 
 use super::listing::{check_symbol_count, is_mark, segmentation};
 use super::thompson::{DOING, construct, refusal, unicode};
-use crate::acceptor::{Budget, Nfa};
+use crate::acceptor::Nfa;
 use crate::machine::Machine;
 use crate::machine::automaton::Automaton;
 use crate::model::Origin;
 use crate::symbol::{Alphabet, Symbol};
 use crate::text::{Spelling, characters, normalize};
-use crate::{Context, Model, Result};
+use crate::{Budget, Context, Model, Result};
 
 /// The first of the private code points that stand in for characters such as `t͡ʃ` while parsing.
 const FIRST_STAND_IN: u32 = 0x10_0000;

@@ -6,9 +6,9 @@
 use indexmap::IndexSet;
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look, Repetition};
 
-use crate::acceptor::{Budget, Nfa, Transition};
+use crate::acceptor::{Nfa, Transition};
 use crate::symbol::{StateId, Symbol};
-use crate::{Error, Result};
+use crate::{Budget, Error, Result};
 
 pub(super) const DOING: &str = "compiling the pattern";
 const MISPLACED_ANCHOR: &str =
@@ -18,7 +18,7 @@ const MISPLACED_ANCHOR: &str =
 pub(super) fn construct(
     hir: &Hir,
     text: &str,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<(Nfa, Vec<ClassUnicode>)> {
     let mut whole = Construction {
         text,
@@ -47,16 +47,16 @@ struct Place {
 }
 
 /// An automaton under construction. Its arcs read the numbers of classes.
-struct Construction<'a, 'b> {
+struct Construction<'a> {
     text: &'a str,
     states: usize,
     arcs: Vec<Transition>,
     empty: Vec<(StateId, StateId)>,
     classes: IndexSet<Vec<(char, char)>>,
-    budget: &'a mut Budget<'b>,
+    budget: &'a mut Budget,
 }
 
-impl Construction<'_, '_> {
+impl Construction<'_> {
     /// Adds paths for `hir` between two states. None enters `from` or leaves `to`.
     fn add(&mut self, hir: &Hir, from: StateId, to: StateId, place: Place) -> Result<()> {
         self.budget.spend(30)?;

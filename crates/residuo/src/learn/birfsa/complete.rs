@@ -8,12 +8,12 @@
 use std::f64::consts::LN_2;
 
 use super::hypothesis::{Algorithm, Guess, Hypothesis};
-use crate::Result;
+use crate::acceptor::Nfa;
 use crate::acceptor::subsets::{Fanout, Stepper, Subsets};
-use crate::acceptor::{Budget, Nfa};
 use crate::corpus::{WordList, Words};
 use crate::stats::code_length::binomial_nats;
 use crate::symbol::Symbol;
+use crate::{Budget, Result};
 
 /// How many times the learner is run again.
 pub(super) const ROUNDS: usize = 8;
@@ -23,7 +23,7 @@ pub(super) fn complete(
     mut guess: Guess,
     words: &Words,
     algorithm: &Algorithm<'_>,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<Hypothesis> {
     let mut sample = words.valid.clone();
     let mut best = None;
@@ -57,7 +57,7 @@ fn shorten(
     guess: &Guess,
     sample: &WordList,
     words: &WordList,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<WordList> {
     let couples = || guess.couples.iter().map(|couple| couple.parts(sample));
     budget.spend(couples().map(|(prefix, suffix)| 4 * (prefix.len() + suffix.len())).sum())?;
@@ -76,7 +76,7 @@ fn shorten_starts(
     nfa: &Nfa,
     names: &WordList,
     words: &WordList,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<WordList> {
     let mut names: Vec<&[Symbol]> = names.iter().collect();
     names.sort_unstable_by_key(|name| (name.len(), *name));
@@ -109,7 +109,7 @@ fn description_length(
     nfa: &Nfa,
     words: &Words,
     rejected: &WordList,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<f64> {
     let states = nfa.state_count() as f64;
     let symbols = words.alphabet.len() as f64;

@@ -1,15 +1,15 @@
 //! What the algorithms give, before any repair.
 
-use crate::Result;
 use crate::acceptor::residual::Couple;
-use crate::acceptor::{Budget, Nfa, Runner};
+use crate::acceptor::{Nfa, Runner};
 use crate::corpus::WordList;
 use crate::machine::automaton::Automaton;
 use crate::symbol::Symbol;
 use crate::text::Names;
+use crate::{Budget, Result};
 
 /// One of the two algorithms, which takes distinct words in dictionary order.
-pub(super) type Algorithm<'a> = dyn Fn(&WordList, &mut Budget<'_>) -> Result<Guess> + 'a;
+pub(super) type Algorithm<'a> = dyn Fn(&WordList, &mut Budget) -> Result<Guess> + 'a;
 
 /// An automaton, the training words that it rejects, and how many were guessed to learn it.
 pub(super) struct Hypothesis {
@@ -55,7 +55,7 @@ impl Guess {
     }
 
     /// Those of the words that the automaton rejects.
-    pub fn rejected(&self, words: &WordList, budget: &mut Budget<'_>) -> Result<WordList> {
+    pub fn rejected(&self, words: &WordList, budget: &mut Budget) -> Result<WordList> {
         let (mut runner, mut rejected) = (runner(&self.nfa, budget)?, WordList::default());
         for word in words.iter() {
             if !runner.accepts_within(word, budget)? {
@@ -67,7 +67,7 @@ impl Guess {
 }
 
 /// Compiles an automaton, drawing the work from `budget`.
-pub(super) fn runner<'a>(nfa: &'a Nfa, budget: &mut Budget<'_>) -> Result<Runner<'a>> {
+pub(super) fn runner<'a>(nfa: &'a Nfa, budget: &mut Budget) -> Result<Runner<'a>> {
     budget.spend(500 + 30 * (nfa.state_count() + nfa.transition_count()))?;
     Ok(Runner::new(nfa))
 }

@@ -16,10 +16,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::hypothesis::{Guess, Split, runner};
-use crate::Result;
-use crate::acceptor::{Budget, Dfa, Nfa, Order, WordTree};
+use crate::acceptor::{Dfa, Nfa, Order, WordTree};
 use crate::corpus::WordList;
 use crate::symbol::{StateId, Symbol};
+use crate::{Budget, Result};
 
 /// The steps that sorting one symbol into its two classes counts as.
 const SYMBOL_STEPS: usize = 100;
@@ -29,7 +29,7 @@ pub(super) fn learn(
     words: &WordList,
     k: usize,
     order: &Order,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<Guess> {
     if words.is_empty() {
         return Ok(Guess::empty());
@@ -41,7 +41,7 @@ pub(super) fn learn(
     let mut chosen = Chosen::new(&matrix);
     let mut pending: Vec<usize> = (0..ranked.len()).collect();
     pending.sort_by_key(|&word| std::cmp::Reverse(ranked[word].len()));
-    let mut fits = |chosen: &Chosen<'_>, count: usize, budget: &mut Budget<'_>| {
+    let mut fits = |chosen: &Chosen<'_>, count: usize, budget: &mut Budget| {
         accepts_all(&chosen.automaton(count), &ranked, &mut pending, budget)
     };
 
@@ -67,7 +67,7 @@ fn accepts_all(
     nfa: &Nfa,
     words: &WordList,
     pending: &mut Vec<usize>,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<bool> {
     let mut runner = runner(nfa, budget)?;
     for place in (0..pending.len()).rev() {
@@ -123,7 +123,7 @@ struct HankelMatrix {
 
 impl HankelMatrix {
     /// The matrix, and its cells in the paper's order of couples.
-    fn of(words: &WordList, budget: &mut Budget<'_>) -> Result<(Self, Vec<Cell>)> {
+    fn of(words: &WordList, budget: &mut Budget) -> Result<(Self, Vec<Cell>)> {
         let mut mirrored = words.clone();
         mirrored.mirror();
         let mut rows = Kinds::of(words);
@@ -153,7 +153,7 @@ impl HankelMatrix {
     }
 
     /// Whether the sample has a witness against a couple (definition 14).
-    fn refutes(&self, cell: Cell, k: usize, budget: &mut Budget<'_>) -> Result<bool> {
+    fn refutes(&self, cell: Cell, k: usize, budget: &mut Budget) -> Result<bool> {
         let length = |row, column| self.rows.least.length(row) + self.columns.least.length(column);
         let longest = (cell.length as usize).saturating_add(k);
         let columns = &self.rows.partners[cell.row.index()];
@@ -192,7 +192,7 @@ impl<'a> Chosen<'a> {
         wanted: usize,
         cells: &mut impl Iterator<Item = Cell>,
         k: usize,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<bool> {
         let before = self.cells.len();
         while self.cells.len() < before + wanted {
@@ -210,7 +210,7 @@ impl<'a> Chosen<'a> {
     }
 
     /// Whether some state `[u', v']` has both `uv'` and `u'v` in the sample.
-    fn has_equivalent(&self, cell: Cell, budget: &mut Budget<'_>) -> Result<bool> {
+    fn has_equivalent(&self, cell: Cell, budget: &mut Budget) -> Result<bool> {
         let mut lists = [self.entered.of(cell.row), self.left.of(cell.column)];
         lists.sort_by_key(|list| list.len());
         let found = lists[0].iter().position(|state| lists[1].binary_search(state).is_ok());
@@ -224,14 +224,14 @@ impl<'a> Chosen<'a> {
         let entered = |row: StateId| {
             self.entered.of(row).iter().copied().take_while(|state| state.index() < count)
         };
-        let transitions = StateId::all(count).zip(cells).flat_map(|(source, cell)| {
-            let arcs = dfa.arcs(cell.row).iter();
-            arcs.flat_map(move |&(symbol, row)| {
-                entered(row).map(move |target| (source, symbol, target))
-            })
-        });
+        let mut transitions = Vec::new();
+        for (source, cell) in StateId::all(count).zip(cells) {
+            for &(symbol, row) in dfa.arcs(cell.row) {
+                transitions.extend(entered(row).map(|target| (source, symbol, target)));
+            }
+        }
         let accepting = cells.iter().map(|cell| dfa.is_accepting(cell.row));
-        Nfa::new(entered(StateId(0)).collect(), accepting.collect(), transitions.collect())
+        Nfa::new(entered(StateId(0)).collect(), accepting.collect(), transitions)
     }
 }
 

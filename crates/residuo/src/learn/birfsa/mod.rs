@@ -15,12 +15,12 @@ pub(super) use order_search::is_confirmed;
 use serde::{Deserialize, Serialize};
 
 use super::{Learn, Learned, Training};
-use crate::acceptor::{Budget, Order};
+use crate::acceptor::Order;
 use crate::corpus::{Shape, Words};
 use crate::machine::automaton::Automaton;
 use crate::machine::{Exceptions, Machine};
 use crate::report::{counted, thousands};
-use crate::{Context, Error, Report, Result};
+use crate::{Budget, Context, Error, Report, Result};
 
 /// The steps allowed for each symbol of the sample, beyond the usual budget.
 const STEPS_PER_SYMBOL: usize = 1000;
@@ -84,7 +84,7 @@ impl Default for KBirfsa {
 pub(super) fn learn_consistent(
     words: &Words,
     k: Option<usize>,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<Option<Automaton>> {
     let order = Order::natural(words.alphabet.len());
     let guess = match k {

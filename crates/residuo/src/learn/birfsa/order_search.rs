@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 
 use super::ordered;
 use crate::acceptor::residual::{BiRfsa, SmallerDfa};
-use crate::acceptor::{Budget, Nfa, Order, OrderSearch};
+use crate::acceptor::{Nfa, Order, OrderSearch};
 use crate::corpus::Words;
 use crate::report::{counted, listed};
-use crate::{Context, Report, Result};
+use crate::{Budget, Context, Report, Result};
 
 /// The steps allowed for each symbol of the sample, beyond the usual budget: enough for 5! runs.
 const STEPS_PER_SYMBOL: usize = 600;
@@ -55,10 +55,9 @@ pub(super) fn best_order(words: &Words, context: &Context) -> Result<(Order, Rep
         report.fact("ties", json!([]));
         return Ok((Order::of(closest.1.symbols().to_vec()), report));
     };
-    let among = if best.is_confirmed {
-        "for which the sample is characteristic"
-    } else {
-        "that fits the sample"
+    let among = match best.is_confirmed {
+        true => "for which the sample is characteristic",
+        false => "that fits the sample",
     };
     report.say("Search", format!("{tried}; this gives a smallest language {among}"));
     report_ties(best, ties, words, context, &mut report)?;
@@ -71,7 +70,7 @@ fn consider(
     nfa: Nfa,
     smallest: &mut Vec<Candidate>,
     words: &Words,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<()> {
     let has_confirmed = smallest.first().is_some_and(|other| other.is_confirmed);
     let mut includes_another = false;
@@ -99,12 +98,7 @@ fn consider(
 }
 
 /// Whether the language of `nfa` is ordered for `order`, and `words` has its characteristic sample.
-pub fn is_confirmed(
-    nfa: &Nfa,
-    order: &Order,
-    words: &Words,
-    budget: &mut Budget<'_>,
-) -> Result<bool> {
+pub fn is_confirmed(nfa: &Nfa, order: &Order, words: &Words, budget: &mut Budget) -> Result<bool> {
     budget.spend(20_000 + 200 * nfa.transition_count())?;
     let Some(birfsa) = BiRfsa::of(&SmallerDfa::of(nfa, budget.context())?, budget)? else {
         return Ok(false);

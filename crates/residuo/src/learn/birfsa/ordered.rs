@@ -16,13 +16,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::hypothesis::{Guess, Split};
-use crate::Result;
-use crate::acceptor::{Budget, Nfa, Order, Transition, WordTree};
+use crate::acceptor::{Nfa, Order, Transition, WordTree};
 use crate::corpus::WordList;
 use crate::symbol::{StateId, Symbol, common_prefix};
+use crate::{Budget, Result};
 
 /// Runs M on distinct words in dictionary order. Symbols are compared only through `order`.
-pub(super) fn learn(words: &WordList, order: &Order, budget: &mut Budget<'_>) -> Result<Guess> {
+pub(super) fn learn(words: &WordList, order: &Order, budget: &mut Budget) -> Result<Guess> {
     if words.is_empty() {
         return Ok(Guess::empty());
     }
@@ -44,10 +44,8 @@ pub(super) fn learn(words: &WordList, order: &Order, budget: &mut Budget<'_>) ->
     }
     let transitions = learner.transitions(budget)?;
     let ends = learner.couples.iter().map(|couple| couple.parts(words).1.is_empty());
-    Ok(Guess {
-        nfa: Nfa::new(vec![StateId(0)], ends.collect(), transitions),
-        couples: learner.couples,
-    })
+    let nfa = Nfa::new(vec![StateId(0)], ends.collect(), transitions);
+    Ok(Guess { nfa, couples: learner.couples })
 }
 
 /// A prefix with its least continuation.
@@ -97,7 +95,7 @@ impl Learner<'_> {
         range: Range<usize>,
         depth: usize,
         from: Option<(StateId, Symbol)>,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<Claim> {
         let words = self.words;
         let shortest = range.clone().map(|word| words[word].len()).min().unwrap_or(0);
@@ -113,9 +111,8 @@ impl Learner<'_> {
 
     /// Whether the first symbol is the lesser in the first pair that differs.
     fn is_less<'s>(&self, mut pairs: impl Iterator<Item = (&'s Symbol, &'s Symbol)>) -> bool {
-        pairs
-            .find(|(one, other)| one != other)
-            .is_some_and(|(&one, &other)| self.order.precedes(one, other))
+        let differing = pairs.find(|(one, other)| one != other);
+        differing.is_some_and(|(&one, &other)| self.order.precedes(one, other))
     }
 
     /// Makes a state of the least prefix of this length that claims each unowned suffix.
@@ -123,7 +120,7 @@ impl Learner<'_> {
         &mut self,
         mut level: Vec<Claim>,
         depth: usize,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<Vec<(StateId, Claim)>> {
         budget.spend(30 * level.len())?;
         level.retain(|claim| self.suffixes.owners[claim.suffix.index()].is_none());
@@ -157,7 +154,7 @@ impl Learner<'_> {
         claim: &Claim,
         depth: usize,
         level: &mut Vec<Claim>,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<()> {
         let Range { mut start, end } = claim.range;
         start += usize::from(self.words[start].len() == depth);
@@ -179,23 +176,21 @@ impl Learner<'_> {
     }
 
     /// A transition for each place in a word with a state's prefix before it and a state's suffix after.
-    fn transitions(&self, budget: &mut Budget<'_>) -> Result<Vec<Transition>> {
+    fn transitions(&self, budget: &mut Budget) -> Result<Vec<Transition>> {
         let (mut transitions, mut path, mut previous) = (Vec::new(), vec![StateId(0)], &[][..]);
         for word in self.words.iter() {
             path.truncate(common_prefix(previous, word) + 1);
             previous = word;
-            while let Some(&child) = word
-                .get(path.len() - 1)
-                .and_then(|&symbol| self.children.get(&(path[path.len() - 1], symbol)))
+            while let Some(&symbol) = word.get(path.len() - 1)
+                && let Some(&child) = self.children.get(&(path[path.len() - 1], symbol))
             {
                 path.push(child);
             }
             let mut suffix = WordTree::EMPTY;
             for (position, &symbol) in word.iter().enumerate().rev() {
                 if let Some(&source) = path.get(position) {
-                    transitions.extend(
-                        self.suffixes.owners[suffix.index()].map(|target| (source, symbol, target)),
-                    );
+                    let target = self.suffixes.owners[suffix.index()];
+                    transitions.extend(target.map(|target| (source, symbol, target)));
                 }
                 let Some(&longer) = self.suffixes.longer.get(&(suffix, symbol)) else { break };
                 suffix = longer;

@@ -8,8 +8,7 @@ use super::exact::{self, Solvability};
 use super::labelling::Labelling;
 use super::problem::{Example, Problem};
 use super::tuning::{NEIGHBOURS, QUESTION_WORK, SUSPECTS};
-use crate::Result;
-use crate::acceptor::Budget;
+use crate::{Budget, Result};
 
 /// Pairs that no labelling fits together.
 pub struct Conflict {
@@ -19,14 +18,14 @@ pub struct Conflict {
 }
 
 /// Asks whether subsets of the examples are impossible.
-struct Oracle<'a, 'b, 'c> {
+struct Oracle<'a> {
     problem: Problem<'a>,
     near: &'a Labelling,
-    budget: &'b mut Budget<'c>,
+    budget: &'a mut Budget,
     undecided: bool,
 }
 
-impl<'a> Oracle<'a, '_, '_> {
+impl<'a> Oracle<'a> {
     fn is_impossible(&mut self, examples: &[&Example<'_>]) -> Result<bool> {
         let problem = self.problem.with(examples);
         if self.near.misses(problem) == 0 {
@@ -79,7 +78,7 @@ impl<'a> Oracle<'a, '_, '_> {
 }
 
 /// A small conflict within a problem that is known to be impossible.
-pub fn find(problem: Problem<'_>, near: &Labelling, budget: &mut Budget<'_>) -> Result<Conflict> {
+pub fn find(problem: Problem<'_>, near: &Labelling, budget: &mut Budget) -> Result<Conflict> {
     let mut oracle = Oracle { problem, near, budget, undecided: false };
     let suspects: Vec<_> =
         problem.examples.iter().filter(|example| !near.fits(example)).take(SUSPECTS).collect();
@@ -106,7 +105,7 @@ pub fn fit_the_rest(
     problem: Problem<'_>,
     first: &Conflict,
     near: &Labelling,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<Option<Labelling>> {
     let mut kept = problem.examples.to_vec();
     let mut aside = Vec::new();

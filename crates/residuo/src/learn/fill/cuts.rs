@@ -5,11 +5,10 @@
 
 use super::labelling::{Labelling, commonest};
 use super::problem::{Example, Problem};
-use crate::Result;
-use crate::acceptor::Budget;
 use crate::learn::structure::{Transition, Unfolding};
 use crate::symbol::{StateId, Symbol, common_prefix, distinct};
 use crate::transducer::Word;
+use crate::{Budget, Result};
 
 /// One use of a transition.
 #[derive(Clone, Copy)]
@@ -86,7 +85,7 @@ impl<'a> Cuts<'a> {
     /// Raises the delays until all uses of each transition agree, and says whether that is possible.
     ///
     /// With `writing_ahead`, delays start as far below zero as the outputs allow.
-    pub fn settle(&mut self, writing_ahead: bool, budget: &mut Budget<'_>) -> Result<bool> {
+    pub fn settle(&mut self, writing_ahead: bool, budget: &mut Budget) -> Result<bool> {
         if !self.all_add_up {
             return Ok(false);
         }

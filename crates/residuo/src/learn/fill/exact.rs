@@ -5,9 +5,8 @@ use super::labelling::Labelling;
 use super::problem::Problem;
 use super::search::{LONGEST_OUTPUT, search};
 use super::{lengths, linear};
-use crate::Result;
-use crate::acceptor::Budget;
 use crate::error::within_limits;
+use crate::{Budget, Result};
 
 pub enum Solvability {
     Fits(Labelling),
@@ -17,9 +16,9 @@ pub enum Solvability {
 
 /// Runs `step` with a share of what is left of `budget`; `None` if that was not enough.
 fn with_share<T>(
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
     divisor: usize,
-    step: impl FnOnce(&mut Budget<'_>) -> Result<T>,
+    step: impl FnOnce(&mut Budget) -> Result<T>,
 ) -> Result<Option<T>> {
     let allowed = budget.left() / divisor;
     let mut share = Budget::of(allowed, "solving", budget.context());
@@ -29,11 +28,7 @@ fn with_share<T>(
 }
 
 /// Solves the equations, keeping as close to `near` as is easy.
-pub fn solve(
-    problem: Problem<'_>,
-    near: &Labelling,
-    budget: &mut Budget<'_>,
-) -> Result<Solvability> {
+pub fn solve(problem: Problem<'_>, near: &Labelling, budget: &mut Budget) -> Result<Solvability> {
     let aligned = with_share(budget, 4, |budget| {
         settle(problem, lengths::estimate(problem, budget)?, false, budget)
     })?;
@@ -44,11 +39,7 @@ pub fn solve(
 }
 
 /// Like [`solve`], without first trying for the labelling that generalises best.
-pub fn decide(
-    problem: Problem<'_>,
-    near: &Labelling,
-    budget: &mut Budget<'_>,
-) -> Result<Solvability> {
+pub fn decide(problem: Problem<'_>, near: &Labelling, budget: &mut Budget) -> Result<Solvability> {
     let mut short = problem.examples.to_vec();
     short.retain(|example| example.output.len() <= LONGEST_OUTPUT);
     match with_share(budget, 2, |budget| search(problem.with(&short), &near.outputs, budget))? {
@@ -74,7 +65,7 @@ fn settle(
     problem: Problem<'_>,
     lengths: Vec<i64>,
     writing_ahead: bool,
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<Option<Labelling>> {
     let mut cuts = Cuts::new(problem, lengths);
     let is_settled = cuts.settle(writing_ahead, budget)?;

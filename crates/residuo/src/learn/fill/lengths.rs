@@ -12,11 +12,10 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::labelling::copy_of;
 use super::problem::{Example, Problem};
-use crate::Result;
-use crate::acceptor::Budget;
 use crate::align::{Alignment, Edit};
 use crate::symbol::Symbol;
 use crate::transducer::structure::EDGE;
+use crate::{Budget, Result};
 
 /// A stretch of a path, with the symbols that it gains.
 #[derive(PartialEq, Eq, Hash)]
@@ -29,7 +28,7 @@ struct Block<'a> {
 type Equations<'a> = IndexMap<Block<'a>, i64, FxBuildHasher>;
 
 /// The length of each transition.
-pub fn estimate<'a>(problem: Problem<'a>, budget: &mut Budget<'_>) -> Result<Vec<i64>> {
+pub fn estimate<'a>(problem: Problem<'a>, budget: &mut Budget) -> Result<Vec<i64>> {
     let mut extra = vec![0; problem.transitions.len()];
     if problem.examples.iter().any(|example| example.gain() != 0) {
         let mut blocks = Equations::default();
@@ -137,7 +136,7 @@ impl<'a> Descent<'a> {
         self.groups[group].uses.iter().map(fall).sum()
     }
 
-    fn run(mut self, budget: &mut Budget<'_>) -> Result<()> {
+    fn run(mut self, budget: &mut Budget) -> Result<()> {
         loop {
             let mut moves = BinaryHeap::new();
             for (index, (group, members)) in self.groups.iter().enumerate() {

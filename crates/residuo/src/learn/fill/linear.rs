@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 use super::lengths::with_copies;
 use super::problem::Problem;
 use super::tuning::ELIMINATION_WORK;
-use crate::Result;
-use crate::acceptor::Budget;
+use crate::{Budget, Result};
 
 const PRIME: i64 = (1 << 31) - 1;
 /// The key of an equation's right-hand side, which sorts after every unknown.
@@ -20,7 +19,7 @@ type Equation = BTreeMap<u64, i64>;
 /// Lengths that add up in every example modulo the prime, or `None` if there are none.
 ///
 /// Where the examples leave a choice, the commonest transitions write one symbol for each read.
-pub fn solve(problem: Problem<'_>, budget: &mut Budget<'_>) -> Result<Option<Vec<i64>>> {
+pub fn solve(problem: Problem<'_>, budget: &mut Budget) -> Result<Option<Vec<i64>>> {
     // Eliminating the rarest transitions first keeps the equations short.
     let uses = problem.use_counts();
     let key = |step: u32| (uses[step as usize] as u64) << 32 | u64::from(step);

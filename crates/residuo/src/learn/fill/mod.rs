@@ -32,6 +32,7 @@ use serde::{Deserialize, Serialize};
 use self::conflict::Conflict;
 use self::solve::{Finding, Solution};
 use self::traced::TracedPairs;
+use super::merging::outputs;
 use super::sosfia::{Evidence, Unseen};
 use super::structure;
 use super::{Learn, Learned, Training};
@@ -41,7 +42,7 @@ use crate::report::listed;
 use crate::symbol::{Symbol, distinct};
 use crate::transducer::structure::{Acceptor, Description, Slots, Structure};
 use crate::transducer::{Direction, Transducer};
-use crate::{Context, Report, Result};
+use crate::{Context, Message, Report, Result};
 
 /// How many conflicting pairs the summary quotes.
 const CONFLICTS_QUOTED: usize = 20;
@@ -98,8 +99,7 @@ impl Fill {
     ) -> Result<Learned> {
         let description = Description::parse(&self.structure)?;
         let direction = Direction::from_flag(self.right_to_left);
-        let mirrored = self.right_to_left.then(|| pairs.mirrored());
-        let oriented = mirrored.as_ref().unwrap_or(pairs);
+        let oriented = &outputs::oriented(pairs, direction);
         let mut slots = Slots::default();
         if matches!(description, Description::Slots) {
             oriented.inputs.iter().for_each(|input| slots.add(input));
@@ -148,28 +148,22 @@ fn complete_sosfia(
 }
 
 fn report_finding(finding: &Finding, sample: &TracedPairs<'_>, report: &mut Report) {
-    let (verdict, method) = match finding {
-        Finding::Fits => {
-            ("fits", message!("solved exactly; transitions that no pair uses are guessed"))
-        }
-        Finding::SimplerWithExceptions => (
-            "fits",
-            message!(
-                "a majority vote; the structure could fit every pair only by bending the rule ("
-                [exact] " does so)"
-            ),
-        ),
-        Finding::Undecided => (
-            "undecided",
-            message!(
-                "a majority vote; whether the structure can fit every pair is undecided "
-                "within the work budget"
-            ),
+    let vote = |why: Message| message!("a majority vote; "(why));
+    let method = match finding {
+        Finding::Fits => "solved exactly; transitions that no pair uses are guessed".into(),
+        Finding::SimplerWithExceptions => vote(message!(
+            "the structure could fit every pair only by bending the rule (" [exact] " does so)"
+        )),
+        Finding::Undecided => vote(
+            "whether the structure can fit every pair is undecided within the work budget".into(),
         ),
         Finding::Impossible(conflict) => return report_conflict(conflict, sample, report),
     };
     report.say("Method", method);
-    report.fact("exact_fit", verdict);
+    report.fact(
+        "exact_fit",
+        if matches!(finding, Finding::Undecided) { "undecided" } else { "fits" },
+    );
 }
 
 fn report_conflict(conflict: &Conflict, sample: &TracedPairs<'_>, report: &mut Report) {
@@ -177,10 +171,9 @@ fn report_conflict(conflict: &Conflict, sample: &TracedPairs<'_>, report: &mut R
     let mut positions = conflict.positions.clone();
     positions.sort_unstable_by_key(|&at| lines[at]);
     let quoted = listed(positions.iter().map(|&at| sample.quote(at)), "\n", CONFLICTS_QUOTED);
-    let size = if conflict.minimal {
-        "a minimal set"
-    } else {
-        "fewer may do; the search ran out of budget"
+    let size = match conflict.minimal {
+        true => "a minimal set",
+        false => "fewer may do; the search ran out of budget",
     };
     let text = format!("no labelling of this structure fits these pairs together ({size}):");
     report.say("Conflict", format!("{text}\n{quoted}"));

@@ -23,10 +23,8 @@ enum Similarity {
     Rewrite(Word, Word),
 }
 
-fn similarities(
-    transition: Transition,
-    Change { taken_back, written }: &Change,
-) -> [Similarity; 2] {
+fn similarities(transition: Transition, change: &Change) -> [Similarity; 2] {
+    let Change { taken_back, written } = change;
     let mut from: Word = taken_back.iter().chain(copy_of(&transition.symbol)).copied().collect();
     let mut to = written.clone();
     while !from.is_empty() && from.last() == to.last() {
@@ -70,11 +68,10 @@ pub fn find(labelling: &Labelling, problem: Problem<'_>) -> Vec<bool> {
     let needed = 2 + problem.examples.len() / PAIRS_PER_WITNESS;
     let mut is_outlier = vec![false; uses.len()];
     for (number, transition, change) in odd {
+        let is_unlike = |similarity| witnesses[similarity] < needed;
         is_outlier[number] = usual_support[&transition.symbol] >= ESTABLISHING_USES
             && support[&(transition.symbol, change)] < 2
-            && similarities(transition, change)
-                .iter()
-                .all(|similarity| witnesses[similarity] < needed);
+            && similarities(transition, change).iter().all(is_unlike);
     }
     is_outlier
 }

@@ -10,10 +10,9 @@ use std::collections::BinaryHeap;
 use super::labelling::copy_of;
 use super::problem::{Example, Problem};
 use super::tuning::FIRST_RESTART;
-use crate::Result;
-use crate::acceptor::Budget;
 use crate::symbol::Symbol;
 use crate::transducer::Word;
+use crate::{Budget, Result};
 
 /// A set of positions in an output.
 type Positions = u128;
@@ -24,7 +23,7 @@ pub const LONGEST_OUTPUT: usize = Positions::BITS as usize - 1;
 pub fn search(
     problem: Problem<'_>,
     hints: &[Option<Word>],
-    budget: &mut Budget<'_>,
+    budget: &mut Budget,
 ) -> Result<Option<Vec<Option<Word>>>> {
     let mut search = Backtracking::new(problem, budget)?;
     let mut consistent = search.propagate((0..problem.examples.len()).collect(), budget)?;
@@ -82,7 +81,7 @@ struct Backtracking<'a> {
 }
 
 impl<'a> Backtracking<'a> {
-    fn new(problem: Problem<'a>, budget: &mut Budget<'_>) -> Result<Self> {
+    fn new(problem: Problem<'a>, budget: &mut Budget) -> Result<Self> {
         let mut unknowns: Vec<Unknown<'a>> = Vec::new();
         let mut paths = Vec::new();
         let mut numbers = rustc_hash::FxHashMap::default();
@@ -152,7 +151,7 @@ impl<'a> Backtracking<'a> {
         &mut self,
         unknown: usize,
         keep: impl Fn(&[Symbol]) -> bool,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<bool> {
         let mut candidates = self.unknowns[unknown].candidates.clone();
         candidates.retain(|candidate| keep(candidate));
@@ -161,7 +160,7 @@ impl<'a> Backtracking<'a> {
     }
 
     /// Prunes until nothing changes, and says whether every example can still be spelt.
-    fn propagate(&mut self, examples: Vec<usize>, budget: &mut Budget<'_>) -> Result<bool> {
+    fn propagate(&mut self, examples: Vec<usize>, budget: &mut Budget) -> Result<bool> {
         examples.iter().for_each(|&example| self.waiting[example] = true);
         let mut queue: BinaryHeap<Reverse<usize>> = examples.into_iter().map(Reverse).collect();
         while let Some(Reverse(example)) = queue.pop() {
@@ -186,7 +185,7 @@ impl<'a> Backtracking<'a> {
     }
 
     /// Keeps only the candidates that are part of some way to spell one example.
-    fn prune(&mut self, index: usize, budget: &mut Budget<'_>) -> Result<bool> {
+    fn prune(&mut self, index: usize, budget: &mut Budget) -> Result<bool> {
         let example: &Example<'_> = self.problem.examples[index];
         let mut reached: Vec<Positions> = vec![1];
         for &unknown in &self.paths[index] {

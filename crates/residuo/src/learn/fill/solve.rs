@@ -9,8 +9,7 @@ use super::traced::TracedPairs;
 use super::tuning::{
     ADMITTING_ROUNDS, EXCEPTIONS_ONE_IN, NOISE_ONE_IN, REGULAR_ONE_IN, SEARCH_WORK,
 };
-use crate::acceptor::Budget;
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 /// What became of the attempt to fit every pair.
 pub enum Finding {
@@ -82,18 +81,13 @@ fn solve_core(problem: Problem<'_>, insist: bool, context: &Context) -> Result<S
         Solvability::Impossible => {
             context.progress("finding conflicting pairs", 0, None)?;
             let conflict = conflict::find(problem, &voted, &mut budget())?;
-            let vote_is_convincing = is_regular && misses_at_most_one_in(NOISE_ONE_IN);
-            let rival = if vote_is_convincing {
-                None
-            } else {
-                conflict::fit_the_rest(problem, &conflict, &voted, &mut budget())?
-            };
-            let better = |rival: &Labelling| {
-                if is_regular {
-                    length(rival) < length(&voted)
-                } else {
-                    rival.misses(problem) < missed
-                }
+            if is_regular && misses_at_most_one_in(NOISE_ONE_IN) {
+                return Ok(Solution { labelling: voted, finding: Finding::Impossible(conflict) });
+            }
+            let rival = conflict::fit_the_rest(problem, &conflict, &voted, &mut budget())?;
+            let better = |rival: &Labelling| match is_regular {
+                true => length(rival) < length(&voted),
+                false => rival.misses(problem) < missed,
             };
             (rival.filter(better).unwrap_or(voted), Finding::Impossible(conflict))
         }

@@ -15,11 +15,10 @@ use super::tuning::{
     CHANGE_COST, DISSENT_COST, LONGEST_RISE, TRIGGER_LIFT, TRIGGERED_CHANGE_COST, VOTING_WORK,
     WIDEST_MOVE,
 };
-use crate::acceptor::Budget;
 use crate::error::within_limits;
 use crate::learn::structure::{Transition, Unfolding};
 use crate::symbol::{StateId, Symbol, distinct};
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 /// The labelling that the majority of the examples supports.
 pub fn fit(problem: Problem<'_>, context: &Context) -> Result<Labelling> {
@@ -111,7 +110,7 @@ impl<'a> Ballot<'a> {
     }
 
     /// Raises delays while that lowers the total cost.
-    fn climb(&mut self, budget: &mut Budget<'_>) -> Result<()> {
+    fn climb(&mut self, budget: &mut Budget) -> Result<()> {
         let mut costs: Vec<usize> =
             (0..self.cuts.uses.len()).map(|number| self.cost(number)).collect();
         // Short rises are exhausted before longer ones are tried.
@@ -134,7 +133,7 @@ impl<'a> Ballot<'a> {
         state: StateId,
         rise: i64,
         costs: &mut [usize],
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<bool> {
         let mut raised = Vec::new();
         let mut affected = Vec::new();

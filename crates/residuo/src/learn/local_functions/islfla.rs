@@ -12,12 +12,12 @@ use serde::{Deserialize, Serialize};
 
 use super::windows::Windows;
 use crate::corpus::{Pairs, PrefixTree, Shape};
-use crate::learn::merging::engine::Merger;
+use crate::learn::merging::engine::{Merger, unranked};
 use crate::learn::merging::outputs::{self, Outputs};
 use crate::learn::{Learn, Learned, Training};
 use crate::symbol::StateId;
-use crate::transducer::Direction;
-use crate::{Context, Error, Report, Result};
+use crate::transducer::{Direction, Transducer};
+use crate::{Context, Error, Result};
 
 /// The options of `islfla`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,18 +47,29 @@ impl Learn for Islfla {
     }
 
     fn learn(&self, training: &Training<'_>, context: &Context) -> Result<Learned> {
-        let mut windows = Windows::new(self.k)?;
-        let (mut report, direction) = (Report::default(), Direction::from_flag(self.right_to_left));
-        let pairs = Pairs::read(training.rows, &mut report, context)?;
-        let oriented = outputs::oriented(&pairs, direction);
-        let (tree, mut outputs) = (PrefixTree::new(&oriented.inputs), Outputs::of(&oriented));
-        let written = outputs::onward(&tree, &oriented, !self.as_published);
+        let windows = Windows::new(self.k)?;
+        let build = |pairs: &Pairs| self.merge(pairs, windows, context);
+        super::learn(
+            training,
+            Direction::from_flag(self.right_to_left),
+            self.as_published,
+            context,
+            build,
+        )
+    }
+}
+
+impl Islfla {
+    fn merge(&self, pairs: &Pairs, mut windows: Windows, context: &Context) -> Result<Transducer> {
+        let direction = Direction::from_flag(self.right_to_left);
+        let (tree, mut outputs) = (PrefixTree::new(&pairs.inputs), Outputs::of(pairs));
+        let written = outputs::onward(&tree, pairs, !self.as_published);
         let mut merger = Merger::new(&tree, |node| written[node.index()]);
         drop((tree, written));
 
         // Each window belongs to the red state with the same number.
         let mut states = FxHashMap::from_iter([(PrefixTree::ROOT, windows.after(None, &[])?.0)]);
-        merger.grow_in_order(context, |merger, blue| {
+        merger.grow(context, unranked, |merger, blue| {
             let source = states[&merger.source(blue)];
             let (state, is_new) = windows.after(Some(source), &[merger.symbol(blue)])?;
             if is_new {
@@ -73,14 +84,9 @@ impl Learn for Islfla {
         })?;
 
         let label = |number| windows.label(StateId::new(number), direction, pairs.names());
-        let transducer = outputs.transducer(&merger, direction, label);
-        let mut learned = super::finish(transducer, &pairs, &oriented, self.as_published, context)?;
-        learned.report.append(report);
-        Ok(learned)
+        Ok(outputs.transducer(&merger, direction, label))
     }
-}
 
-impl Islfla {
     fn unfit(&self, window: &str) -> Error {
         Error::unfit(message!(
             "the pairs disagree about what follows the context {window}: they lack short words "

@@ -7,13 +7,13 @@ mod windows;
 pub use islfla::Islfla;
 pub use oslfla::Oslfla;
 
-use super::Learned;
 use super::merging::outputs;
+use super::{Learned, Training};
 use crate::corpus::Pairs;
 use crate::report::thousands;
 use crate::symbol::Symbol;
-use crate::transducer::Transducer;
-use crate::{Context, Error, Result};
+use crate::transducer::{Direction, Transducer};
+use crate::{Context, Error, Report, Result};
 
 /// The window of a learner that is given none: one symbol of context, and the current one.
 const USUAL_K: usize = 2;
@@ -23,14 +23,18 @@ const MOST_WRITTEN: usize = 200_000_000;
 const POOR_FIT: &str = "the data lacks short words that this learner needs, or does not fit this k";
 const BETTER: &str = "fill and auto learn from an ordinary word list";
 
-/// The model of a machine that may contradict `pairs`, which are `oriented` as it reads them.
-fn finish(
-    transducer: Transducer,
-    pairs: &Pairs,
-    oriented: &Pairs,
+/// The model of the machine that `build` makes of the pairs, as they are read in `direction`.
+fn learn(
+    training: &Training<'_>,
+    direction: Direction,
     as_published: bool,
     context: &Context,
+    build: impl FnOnce(&Pairs) -> Result<Transducer>,
 ) -> Result<Learned> {
+    let mut overruled = Report::default();
+    let pairs = Pairs::read(training.rows, &mut overruled, context)?;
+    let oriented = outputs::oriented(&pairs, direction);
+    let transducer = build(&oriented)?;
     // With only long words, one arc can take a whole output and then repeat it for every symbol.
     let written = oriented.inputs.iter().map(|input| written_by_arcs(&transducer, input));
     if written.fold(0, usize::saturating_add) > MOST_WRITTEN + pairs.outputs.symbols().len() {
@@ -39,10 +43,11 @@ fn finish(
             thousands(MOST_WRITTEN)
         )));
     }
-    let mut learned = outputs::finish(transducer, pairs, as_published, context)?;
+    let mut learned = outputs::finish(transducer, &pairs, as_published, context)?;
     if !learned.exceptions.is_empty() {
         learned.report.say("Note", format!("{POOR_FIT};\n{BETTER}"));
     }
+    learned.report.append(overruled);
     Ok(learned)
 }
 

@@ -15,7 +15,7 @@ use crate::learn::merging::outputs::{self, Outputs};
 use crate::learn::{Learn, Learned, Training};
 use crate::symbol::StateId;
 use crate::transducer::{Builder, Direction, Support, Transducer};
-use crate::{Context, Report, Result};
+use crate::{Context, Result};
 
 /// The options of `oslfla`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,13 +46,9 @@ impl Learn for Oslfla {
 
     fn learn(&self, training: &Training<'_>, context: &Context) -> Result<Learned> {
         let windows = Windows::new(self.k)?;
-        let (mut report, direction) = (Report::default(), Direction::from_flag(self.right_to_left));
-        let pairs = Pairs::read(training.rows, &mut report, context)?;
-        let oriented = outputs::oriented(&pairs, direction);
-        let transducer = explore(&oriented, windows, direction, context)?;
-        let mut learned = super::finish(transducer, &pairs, &oriented, self.as_published, context)?;
-        learned.report.append(report);
-        Ok(learned)
+        let direction = Direction::from_flag(self.right_to_left);
+        let build = |pairs: &Pairs| explore(pairs, windows, direction, context);
+        super::learn(training, direction, self.as_published, context, build)
     }
 }
 

@@ -15,12 +15,11 @@ use serde::{Deserialize, Serialize};
 
 use super::engine::Merger;
 use super::labels::{self, Agreement, Label};
-use crate::acceptor::Budget;
 use crate::corpus::{Shape, Words};
 use crate::learn::{Learn, Learned, Training};
 use crate::machine::automaton::Automaton;
 use crate::symbol::StateId;
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 /// The most blue states that compete.
 const WINDOW: usize = 256;
@@ -56,7 +55,7 @@ impl Learn for Edsm {
 }
 
 /// What `edsm` learns from [`Words::distinct`] words, none of them labelled both ways.
-pub fn learn_edsm(words: &Words, budget: &mut Budget<'_>) -> Result<Automaton> {
+pub fn learn_edsm(words: &Words, budget: &mut Budget) -> Result<Automaton> {
     let mut merger = labels::prefix_tree(words);
     merge_by_evidence(&mut merger, budget)?;
     labels::automaton(&merger, budget.context())
@@ -98,7 +97,7 @@ impl Choices {
 }
 
 /// Places every blue state, and says whether they had to stop competing.
-fn merge_by_evidence(merger: &mut Merger<Label>, budget: &mut Budget<'_>) -> Result<bool> {
+fn merge_by_evidence(merger: &mut Merger<Label>, budget: &mut Budget) -> Result<bool> {
     let limit = STEPS_PER_NODE.saturating_mul(merger.node_count()).saturating_add(STEPS);
     let mut blues: BTreeMap<StateId, Choices> = BTreeMap::new();
     let (mut agreement, mut merges) = (Agreement::default(), 0);

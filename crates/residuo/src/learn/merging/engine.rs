@@ -28,21 +28,14 @@ const STEPS_ALLOWED: usize = 64;
 
 /// What a learner knows of each node, and what becomes of it when two nodes are joined.
 ///
+/// A `Note` is what it knows of a state, and of the arc of the tree that enters that state.
 /// A join that answers `false` has found a contradiction, and must have changed nothing.
-pub(crate) trait Evidence {
-    /// What it knows of a state, and of the arc of the tree that enters that state.
-    type Note: Copy;
-
+pub(crate) trait Evidence<Note> {
     /// Adds what is known of the state `folded` to the state `kept`.
-    fn join_states(
-        &mut self,
-        merger: &mut Merger<Self::Note>,
-        kept: StateId,
-        folded: StateId,
-    ) -> bool;
+    fn join_states(&mut self, merger: &mut Merger<Note>, kept: StateId, folded: StateId) -> bool;
 
     /// Does the same for two arcs that now read one symbol from one state.
-    fn join_arcs(&mut self, _: &mut Merger<Self::Note>, _kept: StateId, _folded: StateId) -> bool {
+    fn join_arcs(&mut self, _: &mut Merger<Note>, _kept: StateId, _folded: StateId) -> bool {
         true
     }
 }
@@ -209,7 +202,7 @@ impl<Note: Copy> Merger<Note> {
         &mut self,
         red: StateId,
         blue: StateId,
-        evidence: &mut impl Evidence<Note = Note>,
+        evidence: &mut impl Evidence<Note>,
     ) -> bool {
         self.trail.clear();
         self.on_trial = true;
@@ -230,12 +223,7 @@ impl<Note: Copy> Merger<Note> {
     }
 
     /// Merges `blue` with `red` for good, leaving out any part of its tree that contradicts.
-    pub fn merge(
-        &mut self,
-        red: StateId,
-        blue: StateId,
-        evidence: &mut impl Evidence<Note = Note>,
-    ) {
+    pub fn merge(&mut self, red: StateId, blue: StateId, evidence: &mut impl Evidence<Note>) {
         self.fold(red, blue, evidence);
     }
 
@@ -243,7 +231,7 @@ impl<Note: Copy> Merger<Note> {
     pub fn merge_with_first(
         &mut self,
         blue: StateId,
-        evidence: &mut impl Evidence<Note = Note>,
+        evidence: &mut impl Evidence<Note>,
         context: &Context,
         allowed: impl Fn(StateId) -> bool,
     ) -> Result<()> {
@@ -263,19 +251,10 @@ impl<Note: Copy> Merger<Note> {
         let pairs = self.word_count.saturating_pow(2);
         let limit = pairs.saturating_add(context.max_states).saturating_mul(STEPS_ALLOWED);
         if self.steps > limit.saturating_add(self.nodes.len()) {
-            let what = "steps while merging states along very long words".to_owned();
+            let what = "steps while merging states along very long words";
             return Err(Error::Limit { what: what.into(), limit, option: Some("max_states") });
         }
         context.check()
-    }
-
-    /// Like [`Merger::grow`], in the order of the prefixes alone.
-    pub fn grow_in_order(
-        &mut self,
-        context: &Context,
-        place: impl FnMut(&mut Self, StateId) -> Result<()>,
-    ) -> Result<()> {
-        self.grow(context, |_| (), place)
     }
 
     /// Hands blue states to `place`, which merges or promotes them, until none is left.
@@ -311,12 +290,7 @@ impl<Note: Copy> Merger<Note> {
     }
 
     /// Depth first, so that two states are joined through and through before either is met again.
-    fn fold(
-        &mut self,
-        red: StateId,
-        blue: StateId,
-        evidence: &mut impl Evidence<Note = Note>,
-    ) -> bool {
+    fn fold(&mut self, red: StateId, blue: StateId, evidence: &mut impl Evidence<Note>) -> bool {
         self.changed_blues.clear();
         self.pending.clear();
         if !self.join(red, blue, evidence) {
@@ -347,12 +321,7 @@ impl<Note: Copy> Merger<Note> {
 
     /// Joins two states and queues the arcs of `folded`, unless that ends a trial.
     #[inline]
-    fn join(
-        &mut self,
-        kept: StateId,
-        folded: StateId,
-        evidence: &mut impl Evidence<Note = Note>,
-    ) -> bool {
+    fn join(&mut self, kept: StateId, folded: StateId, evidence: &mut impl Evidence<Note>) -> bool {
         let goes_on = evidence.join_states(self, kept, folded) || !self.on_trial;
         if goes_on {
             let earliest = self.nodes[folded.index()].earliest;
@@ -404,3 +373,6 @@ fn arcs_of<Note>(nodes: &[Node<Note>], state: StateId) -> impl Iterator<Item = S
         Some(arc)
     })
 }
+
+/// The rank for [`Merger::grow`] that leaves the order to the prefixes alone.
+pub(crate) fn unranked<Note>(_: Note) {}

@@ -11,14 +11,14 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::acceptor::{Budget, Dfa, Nfa};
+use crate::acceptor::{Dfa, Nfa};
 use crate::corpus::{PrefixTree, Shape, Words};
 use crate::error::within_limits;
 use crate::learn::{Learn, Learned, Training};
 use crate::machine::automaton::Automaton;
 use crate::machine::{Exceptions, Machine};
 use crate::symbol::StateId;
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 /// The class of the prefixes that have no tails.
 const NO_TAILS: u32 = 0;

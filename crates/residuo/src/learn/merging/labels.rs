@@ -22,9 +22,7 @@ pub(super) struct Agreement {
     pub steps: usize,
 }
 
-impl Evidence for Agreement {
-    type Note = Label;
-
+impl Evidence<Label> for Agreement {
     fn join_states(&mut self, merger: &mut Merger<Label>, kept: StateId, folded: StateId) -> bool {
         self.steps += 1;
         match (merger.note(kept), merger.note(folded)) {
@@ -47,14 +45,10 @@ pub(super) fn read(learner: &str, training: &Training<'_>, context: &Context) ->
         )));
     }
     let both_ways = words.invalid.iter().filter_map(|word| words.valid.find(word));
-    match both_ways.min_by_key(|&at| words.lines[at]) {
-        Some(at) => Err(Error::data(format!(
-            "{} is labelled valid on {} and invalid on another; correct or remove one of them",
-            words.names().quote(&words.valid[at]),
-            words.lines[at]
-        ))),
-        None => Ok(words),
-    }
+    let Some(at) = both_ways.min_by_key(|&at| words.lines[at]) else { return Ok(words) };
+    let word = words.names().quote(&words.valid[at]);
+    let fault = format!("{word} is labelled valid on {} and invalid on another", words.lines[at]);
+    Err(Error::data(fault + "; correct or remove one of them"))
 }
 
 pub(super) fn prefix_tree(words: &Words) -> Merger<Label> {

@@ -10,7 +10,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::engine::Merger;
+use super::engine::{Merger, unranked};
 use super::outputs::{self, Outputs};
 use crate::acceptor::Dfa;
 use crate::corpus::{Pairs, PrefixTree, Shape};
@@ -58,7 +58,7 @@ impl Learn for Ostia {
         let written = outputs::onward(&tree, &oriented, false);
         let mut merger = Merger::new(&tree, |node| written[node.index()]);
         drop((tree, written));
-        merger.grow_in_order(context, |merger, blue| {
+        merger.grow(context, unranked, |merger, blue| {
             let alike = |red: StateId| {
                 places.as_ref().is_none_or(|places| places[red.index()] == places[blue.index()])
             };

@@ -75,9 +75,7 @@ impl<'a> Outputs<'a> {
     }
 }
 
-impl Evidence for Outputs<'_> {
-    type Note = Written;
-
+impl Evidence<Written> for Outputs<'_> {
     #[inline]
     fn join_states(
         &mut self,

@@ -9,7 +9,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::engine::Merger;
+use super::engine::{Merger, unranked};
 use super::labels::{self, Agreement, Label};
 use crate::corpus::Shape;
 use crate::learn::{Learn, Learned, Training};
@@ -31,7 +31,7 @@ impl Learn for Rpni {
         let words = labels::read("rpni", training, context)?;
         let (mut merger, mut agreement) = (labels::prefix_tree(&words), Agreement::default());
         set_aside_counter_examples(&mut merger);
-        merger.grow_in_order(context, |merger, blue| {
+        merger.grow(context, unranked, |merger, blue| {
             merger.merge_with_first(blue, &mut agreement, context, |_| true)
         })?;
         Ok(labels::learned(labels::automaton(&merger, context)?, &words))

@@ -15,8 +15,8 @@ use super::set::{LETTERS, Letter, Set, letter};
 use super::slot::Slot;
 use super::triggers;
 use super::tuning::{ABSTRACT_RATIO, MAX_ARCHIPHONEMES, MAX_BRANCHES, OUTCOME_RARITY};
+use crate::Result;
 use crate::corpus::WordList;
-use crate::{Context, Result};
 
 pub struct Archiphonemes {
     /// For each abstract letter, what it becomes, commonest first.
@@ -55,7 +55,7 @@ impl Archiphonemes {
 
     /// A branching rule for each letter, or one plain rule for another alphabet, as a start for the
     /// search; `None` if there is none.
-    pub fn start(&self, scorer: &Scorer<'_>, context: &Context) -> Result<Option<RuleList>> {
+    pub fn start(&self, scorer: &Scorer<'_>) -> Result<Option<RuleList>> {
         if self.outcomes.len() > MAX_ARCHIPHONEMES {
             let rule = Hypothesis::unconditional(self.commonest());
             return Ok(Some(RuleList::new(scorer, vec![rule])));
@@ -68,14 +68,12 @@ impl Archiphonemes {
             let slot = Slot::new(scorer, &rules, &[]);
             let mut found = Vec::new();
             for seed in triggers::seeds(outcomes, scorer.book) {
-                if let Some(rule) = refine(&slot, &seed, Start::AsItIs, Pooling::Mixed, context)? {
+                if let Some(rule) = refine(&slot, &seed, Start::AsItIs, Pooling::Mixed)? {
                     found.extend(self.without_half_served(rule, outcomes[0].target));
                 }
             }
-            let best = found
-                .into_iter()
-                .min_by(|one, other| slot.price(one).total_cmp(&slot.price(other)));
-            rules.extend(best);
+            let by_price = |one: &_, other: &_| slot.price(one).total_cmp(&slot.price(other));
+            rules.extend(found.into_iter().min_by(by_price));
         }
         Ok((!rules.is_empty()).then(|| {
             rules.extend(self.defaults(&rules, scorer));

@@ -182,8 +182,8 @@ impl Fitter<'_> {
                 fit.tests.splice(position..position, new.value);
             }
             if fit.tests.len() < MAX_TESTS {
-                fit.tests
-                    .extend(self.best_test(&self.matching(&fit), &fit.tests, None, distant).value);
+                let new = self.best_test(&self.matching(&fit), &fit.tests, None, distant);
+                fit.tests.extend(new.value);
             }
             fit.targets = gaining_targets(&self.matching(&fit), fit.targets).value;
             if fit == before {
@@ -212,8 +212,7 @@ impl Fitter<'_> {
                 *best = best.or_better(Scored { value: Some(test), worth });
             }
         };
-        let projections =
-            |sites: &[Site], place| Projections::new(self.scorer, self.environments, sites, place);
+        let projections = |sites: &[Site], place| Projections::new(self.environments, sites, place);
         if let Some(old) = old.filter(|old| !old.place.is_local()) {
             offer(&mut best, projections(sites, old.place).improve(old));
         }

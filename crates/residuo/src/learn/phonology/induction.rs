@@ -62,17 +62,17 @@ impl<'a> Induction<'a> {
         self.sampled.extend(&positions[..taken]);
         self.unsampled.extend(&positions[taken..]);
         if taken > 0 {
-            let scorer = Scorer::new(book, &self.sample);
+            let scorer = Scorer::new(book, &self.sample, context);
             let resumed = self.sampled.len() > taken;
             let mut found = Vec::new();
             if resumed {
                 let earlier = [&*self].into_iter().chain(rivals);
                 let earlier = earlier.map(|one| RuleList::new(&scorer, one.rules.clone()));
                 let start = RuleList::cheapest(earlier).expect("its own rules");
-                found.push(resume(&scorer, start, self.spare, context)?);
+                found.push(resume(&scorer, start, self.spare)?);
             }
             if !resumed || !rivals.is_empty() {
-                found.push(search(&scorer, context)?);
+                found.push(search(&scorer)?);
             }
             self.rules = RuleList::cheapest(found).expect("a search").rules;
         }
@@ -92,9 +92,8 @@ impl<'a> Induction<'a> {
             let mut joining = missed[..taken].iter().peekable();
             let joins = |at: &mut usize| joining.next_if_eq(&&*at).is_some();
             self.sampled.extend(self.unsampled.extract_if(.., joins));
-            let scorer = Scorer::new(book, &self.sample);
-            let found =
-                resume(&scorer, RuleList::new(&scorer, latest.clone()), self.spare, context)?.rules;
+            let scorer = Scorer::new(book, &self.sample, context);
+            let found = resume(&scorer, RuleList::new(&scorer, latest.clone()), self.spare)?.rules;
             self.spare = self.spare.saturating_sub(scorer.work());
             if found == latest {
                 break;
@@ -124,7 +123,7 @@ impl<'a> Induction<'a> {
     /// The rules so far, between those for exceptional stems and for defaults. They have no
     /// support or examples yet.
     pub fn rules(&self) -> Rules {
-        let scorer = Scorer::new(self.material.book, &self.sample);
+        let scorer = Scorer::new(self.material.book, &self.sample, self.material.context);
         let archiphonemes = Archiphonemes::new(&scorer);
         let mut rules = self.rules.clone();
         rules.extend(archiphonemes.defaults(&rules, &scorer));

@@ -146,10 +146,8 @@ fn report_lacking(pairs: &Pairs, table: &FeatureTable, report: &mut Report) -> R
     }
     if !lacking.is_empty() {
         let count = counted(lacking.len(), "symbol");
-        report.say(
-            "Features",
-            format!("the table lacks {count}, which rules can only list: {names}"),
-        );
+        let text = format!("the table lacks {count}, which rules can only list: {names}");
+        report.say("Features", text);
     }
     report.fact("symbols_without_features", lacking);
     Ok(())

@@ -5,7 +5,7 @@ use super::rewrites::Pooling;
 use super::slot::Slot;
 use super::tuning::{LEAST_SAVING, REFINING_TURNS};
 use super::{contexts, rewrites, triggers};
-use crate::{Context, Result};
+use crate::Result;
 
 /// Where a refinement starts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,7 +31,6 @@ pub fn refine(
     rule: &Hypothesis,
     start: Start,
     pooling: Pooling,
-    context: &Context,
 ) -> Result<Option<Hypothesis>> {
     let mut best = Best { slot, rule: rule.clone(), bits: f32::MAX };
     if start != Start::Seed {
@@ -49,7 +48,7 @@ pub fn refine(
     let mut trial = slot.trial(&best.rule);
     let mut idle_steps = 0;
     for step in steps.iter().cycle().take(REFINING_TURNS * steps.len()) {
-        context.check()?;
+        slot.scorer.context.check()?;
         let candidates = match step {
             Step::Triggers if !best.rule.is_branching() => Vec::new(),
             Step::Triggers => triggers::candidates(&trial, &best.rule),

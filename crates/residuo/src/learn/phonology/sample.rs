@@ -84,11 +84,8 @@ fn pieces<'a>(
 ) -> Vec<(&'a [Symbol], &'a [Symbol])> {
     let mut pieces = Vec::new();
     while input.len().max(output.len()) + usize::from(!pieces.is_empty()) > LONGEST {
-        let alignment = Alignment::new(
-            &input[..input.len().min(LONGEST)],
-            &output[..output.len().min(LONGEST)],
-        );
-        let steps: Vec<Step> = alignment.steps().collect();
+        let [from, to] = [input, output].map(|word| &word[..word.len().min(LONGEST)]);
+        let steps: Vec<Step> = Alignment::new(from, to).steps().collect();
         let is_calm =
             |&end: &usize| steps[end - 2..end + 2].iter().all(|step| step.edit == Edit::Keep);
         let Step { read, written, .. } = steps[(PIECE / 2..=PIECE).rfind(is_calm).unwrap_or(PIECE)];

@@ -6,12 +6,14 @@ use super::codebook::Codebook;
 use super::sample::PairSample;
 use super::set::letter;
 use super::tuning::{EDIT_BITS, WORD_BITS};
+use crate::Context;
 use crate::align::Myers;
 use crate::symbol::{Symbol, common_prefix};
 
 pub struct Scorer<'a> {
     pub book: &'a Codebook<'a>,
     pub sample: &'a PairSample,
+    pub context: &'a Context,
     /// A whole number, so that sums of data costs are exact.
     letter_bits: f32,
     work: Cell<u64>,
@@ -19,10 +21,11 @@ pub struct Scorer<'a> {
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(book: &'a Codebook<'a>, sample: &'a PairSample) -> Self {
+    pub fn new(book: &'a Codebook<'a>, sample: &'a PairSample, context: &'a Context) -> Self {
         Self {
             book,
             sample,
+            context,
             letter_bits: book.letter_bits.round(),
             work: Cell::new(0),
             myers: RefCell::default(),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::hypothesis::{Hypothesis, Test};
+use super::scorer::Scorer;
 use super::set::{EDGE, Gains, LETTERS, Letter, Set, letter};
 use super::slot::{Spot, Trial};
 use crate::machine::rules::{MAX_STEP, Place, Reach, Side, Sweep};
@@ -21,6 +22,7 @@ pub struct Site {
 
 /// Every word before and after a rule, with edges between them.
 pub struct Environments<'a> {
+    pub scorer: &'a Scorer<'a>,
     trial: &'a Trial<'a>,
     letters: Vec<Letter>,
     /// Where each word starts as the rule finds it.
@@ -51,7 +53,7 @@ impl<'a> Environments<'a> {
             letters.extend(MARGIN);
         }
         trial.slot.scorer.spend(2 * letters.len());
-        Self { trial, letters, starts, spans }
+        Self { scorer: trial.slot.scorer, trial, letters, starts, spans }
     }
 
     /// A spot as a rule with this sweep sees it.
@@ -116,7 +118,7 @@ impl<'a> Environments<'a> {
         for site in sites {
             gains[usize::from(self.find(site, place, tier))] += site.gain;
         }
-        self.trial.slot.scorer.spend(sites.len());
+        self.scorer.spend(sites.len());
         gains
     }
 }

@@ -65,11 +65,8 @@ fn written(stems: Vec<Stem>, scorer: &Scorer<'_>) -> Vec<Rule> {
         groups.entry((stem.side, stem.tier, stem.rewrites.clone())).or_default().push(stem);
     }
     let rule = |((side, tier, rewrites), stems): ((_, _, _), Vec<Stem>)| {
-        let test = Test {
-            place: Place { side, reach: Reach::Nearest },
-            class: Set::EMPTY.with(EDGE),
-            tier,
-        };
+        let place = Place { side, reach: Reach::Nearest };
+        let test = Test { place, class: Set::EMPTY.with(EDGE), tier };
         let rule = Hypothesis { tests: vec![test], ..Hypothesis::unconditional(rewrites) };
         let symbols = |stem: &Stem| {
             stem.letters.iter().map(|&item| scorer.book.lettering.symbol(letter(item))).collect()

@@ -49,19 +49,14 @@ struct Projection {
 }
 
 impl<'a> Projections<'a> {
-    pub fn new(
-        scorer: &'a Scorer<'a>,
-        environments: &Environments<'_>,
-        sites: &[Site],
-        place: Place,
-    ) -> Self {
+    pub fn new(environments: &Environments<'a>, sites: &[Site], place: Place) -> Self {
+        let scorer = environments.scorer;
         let mut projections = Self { scorer, place, letters: Vec::new(), sites: Vec::new() };
         let mut side = Vec::new();
         let mut last_seen = [usize::MAX; LETTERS];
         for (index, site) in sites.iter().enumerate() {
-            projections
-                .sites
-                .push(Projection { start: projections.letters.len() as u32, gain: site.gain });
+            let start = projections.letters.len() as u32;
+            projections.sites.push(Projection { start, gain: site.gain });
             side.clear();
             side.extend(environments.outwards(site, place.side));
             if place.reach == Reach::Farthest {

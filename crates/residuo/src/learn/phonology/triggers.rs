@@ -4,7 +4,6 @@
 use super::codebook::Codebook;
 use super::hypothesis::{Agreement, Branch, Hypothesis, Rewrite, Test, sweeps};
 use super::scored::Scored;
-use super::scorer::Scorer;
 use super::set::{EDGE, Gains, LETTERS, Letter, Set};
 use super::sites::{Environments, Site};
 use super::slot::Trial;
@@ -21,14 +20,11 @@ pub fn joined(lead: &Hypothesis, family: &[&Hypothesis]) -> Vec<Hypothesis> {
             branches.push(branch.clone());
         }
     }
-    let possible = (2..=MAX_BRANCHES).contains(&branches.len());
-    let rule = |tests| Hypothesis {
-        sweep: lead.sweep,
-        tests,
-        branches: branches.clone(),
-        agreement: None,
-    };
-    with_each_trigger(lead).filter(|_| possible).map(rule).collect()
+    if !(2..=MAX_BRANCHES).contains(&branches.len()) {
+        return Vec::new();
+    }
+    let union = Hypothesis { branches, agreement: None, ..lead.clone() };
+    with_each_trigger(lead).map(|tests| Hypothesis { tests, ..union.clone() }).collect()
 }
 
 /// The rules of agreement and disagreement of which `lead` may be a part.
@@ -140,13 +136,7 @@ pub fn candidates(trial: &Trial<'_>, rule: &Hypothesis) -> Vec<Hypothesis> {
     let best_for = |sweep| {
         let sites: Vec<Site> =
             spots.iter().map(|&spot| environments.site(spot, sweep, 0.0)).collect();
-        with_best_trigger(
-            &Hypothesis { sweep, ..rule.clone() },
-            trial.slot.scorer,
-            &environments,
-            &sites,
-            &gains,
-        )
+        with_best_trigger(&Hypothesis { sweep, ..rule.clone() }, &environments, &sites, &gains)
     };
     sweeps(&rule.tests[..1]).map(best_for).collect()
 }
@@ -154,15 +144,15 @@ pub fn candidates(trial: &Trial<'_>, rule: &Hypothesis) -> Vec<Hypothesis> {
 /// The rule with the best trigger, next door or on a tier, given each branch's gain at each site.
 fn with_best_trigger(
     rule: &Hypothesis,
-    scorer: &Scorer<'_>,
     environments: &Environments<'_>,
     sites: &[Site],
     gains: &[f32],
 ) -> Hypothesis {
+    let scorer = environments.scorer;
     let Test { place, tier, .. } = rule.tests[0];
     let near = if place.is_local() { place } else { Place { reach: Reach::Step(1), ..place } };
     let distant = if place.is_local() { Place { reach: Reach::Nearest, ..place } } else { place };
-    let projections = Projections::new(scorer, environments, sites, distant);
+    let projections = Projections::new(environments, sites, distant);
     let assign = |place, tier, found: &mut dyn Iterator<Item = Letter>| {
         let mut tallies = vec![[0.0; LETTERS]; rule.branches.len()];
         for (trigger, gains) in found.zip(gains.chunks_exact(tallies.len())) {

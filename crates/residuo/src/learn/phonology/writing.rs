@@ -137,11 +137,8 @@ impl Codebook<'_> {
         let naming = self.naming(test, triggers);
         let kind = if naming.blockers { Tier::BlockedBy } else { Tier::Of };
         let tier = naming.tier.map(|tier| kind(self.write(tier)));
-        Condition {
-            place: test.place,
-            class: self.write_natural_or(naming.class, test.class, test.place),
-            tier,
-        }
+        let class = self.write_natural_or(naming.class, test.class, test.place);
+        Condition { place: test.place, class, tier }
     }
 
     /// A class by its features, or else as a list of just the `members` that matter.

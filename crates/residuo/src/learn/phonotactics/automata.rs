@@ -9,7 +9,7 @@ use super::narrowing::narrow;
 use super::tuning::{
     MAX_STATES, STATES_ALLOWED, STATES_PER_SYMBOL, STATES_PER_WORD, STEPS, STEPS_PER_SYMBOL,
 };
-use crate::acceptor::{Budget, Dfa, Nfa};
+use crate::acceptor::{Dfa, Nfa};
 use crate::corpus::Words;
 use crate::error::within_limits;
 use crate::learn::merging::{Ktails, learn_alergia, learn_edsm, learn_ktails};
@@ -18,7 +18,7 @@ use crate::machine::Machine;
 use crate::machine::automaton::Automaton;
 use crate::stats::code_length::subset_nats;
 use crate::symbol::StateId;
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 /// A learner of automata.
 #[derive(Clone, Copy, PartialEq)]

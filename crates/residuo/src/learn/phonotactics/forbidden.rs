@@ -186,10 +186,9 @@ impl GapTables {
             // With its own patterns taken out, the constraint implies nothing.
             let patterns = std::mem::take(&mut constraints[at].patterns);
             let view = &constraints[at].view;
-            let needed = patterns
-                .iter()
-                .filter(|pattern| !constraints.iter().any(|other| implies(other, pattern, view)));
-            constraints[at].patterns = needed.collect();
+            let is_new =
+                |pattern: &&_| !constraints.iter().any(|other| implies(other, pattern, view));
+            constraints[at].patterns = patterns.iter().filter(is_new).collect();
         }
         constraints.retain(|constraint| !constraint.patterns.is_empty());
         Grammar { constraints }

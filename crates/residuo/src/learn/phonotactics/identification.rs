@@ -1,11 +1,11 @@
 //! Samples that were built to spell a language out, and so need no statistics.
 
 use super::tuning::{MAX_IDENTIFIED_STATES, MAX_STATES, STEPS};
-use crate::acceptor::{Budget, Dfa, Nfa, Order};
+use crate::acceptor::{Dfa, Nfa, Order};
 use crate::corpus::Words;
 use crate::error::within_limits;
 use crate::learn::birfsa;
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 /// How the words single out a language.
 #[derive(Clone, Copy, PartialEq)]

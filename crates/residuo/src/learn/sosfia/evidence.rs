@@ -52,11 +52,8 @@ impl<'a> Evidence<'a> {
             let transition = self.unfolding.transitions[number];
             if number == self.slots.len() {
                 self.unfolding.check_size(context)?;
-                self.slots.push(if self.is_in_tree(transition) {
-                    Slot::Inner
-                } else {
-                    Slot::Leaf(output.to_vec())
-                });
+                let is_inner = self.is_in_tree(transition);
+                self.slots.push(if is_inner { Slot::Inner } else { Slot::Leaf(output.to_vec()) });
             }
             match &mut self.slots[number] {
                 Slot::Inner => state = transition.target,
@@ -109,11 +106,9 @@ impl<'a> Evidence<'a> {
         let (structure, common) = (self.unfolding.structure, self.common_prefixes());
         let mut labelled = vec![Vec::new(); common.len()];
         for (slot, transition) in self.slots.iter().zip(&self.unfolding.transitions).skip(1) {
-            if let (Some(before), Some(after)) =
-                (common[transition.source.index()], slot.prefix(transition, &common))
-            {
-                labelled[transition.source.index()]
-                    .push((transition.symbol, &after[before.len()..]));
+            let source = transition.source.index();
+            if let Some((before, after)) = common[source].zip(slot.prefix(transition, &common)) {
+                labelled[source].push((transition.symbol, &after[before.len()..]));
             }
         }
         let mut unsupported = 0;

@@ -123,10 +123,8 @@ impl Sosfia {
                 let names = Names { alphabet: seen, ..names };
                 let given =
                     if answered { names.quote_output(&written) } else { "no output".to_owned() };
-                first_miss = Some(format!(
-                    "{line} has {}, and the result gives {given}",
-                    names.quote_pair(input, output)
-                ));
+                let pair = names.quote_pair(input, output);
+                first_miss = Some(format!("{line} has {pair}, and the result gives {given}"));
                 let quoted = names.quote(input);
                 machine.direction().orient(input);
                 if !structure.accepts(input) {
@@ -136,11 +134,8 @@ impl Sosfia {
             Ok(())
         })?;
         let pairs = counted(total, "pair");
-        let fit = format!(
-            "{} of {pairs} ({})",
-            thousands(total - missed),
-            percent(1.0 - missed as f64 / total as f64)
-        );
+        let share = percent(1.0 - missed as f64 / total as f64);
+        let fit = format!("{} of {pairs} ({share})", thousands(total - missed));
         match first_miss {
             None => Ok(fit),
             Some(miss) if self.as_published => Ok(format!("{fit}, kept as published\n{miss}")),

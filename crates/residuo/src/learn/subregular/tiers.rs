@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use super::stream::Stream;
-use crate::acceptor::{Budget, symbol_list};
+use crate::acceptor::symbol_list;
 use crate::corpus::WordList;
 use crate::learn::extension::Class;
 use crate::learn::phonotactics::induction::{self, Paths, Set};
@@ -15,7 +15,7 @@ use crate::machine::grammar::patterns::{EDGE, mark, unmark, without};
 use crate::machine::grammar::{Attested, Constraint, View};
 use crate::segments::letters::Letter;
 use crate::symbol::Symbol;
-use crate::{Error, Result};
+use crate::{Budget, Error, Result};
 
 /// The steps allowed for the blockers of each symbol of the data, beyond the usual budget.
 const STEPS_PER_SYMBOL: u64 = 200;

@@ -4,12 +4,11 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::Automaton;
-use crate::Message;
-use crate::Report;
 use crate::machine::ShowOptions;
 use crate::report::{listed, table_start};
 use crate::symbol::{StateId, Symbol};
 use crate::text::Names;
+use crate::{Message, Report};
 
 // How much fits on a screen or two.
 const STATES_SHOWN: usize = 40;
@@ -33,13 +32,11 @@ pub(super) fn describe(automaton: &Automaton, names: Names<'_>, options: &ShowOp
     report.fact("deterministic", nfa.is_deterministic());
     if nfa.state_count() + nfa.transition_count() <= options.at_most(LISTED_AS_FACTS) {
         let labels: Vec<String> = nfa.states().map(|state| label(automaton, state)).collect();
-        let arcs = nfa
-            .transitions()
-            .map(|(source, symbol, target)| json!([source, names.alphabet.name(symbol), target]));
+        let arc = |(source, symbol, target)| json!([source, names.alphabet.name(symbol), target]);
         report.fact("state_names", labels);
         report.fact("initial", json!(nfa.initial()));
         report.fact("final", json!(accepting));
-        report.fact("arcs", arcs.collect::<Value>());
+        report.fact("arcs", nfa.transitions().map(arc).collect::<Value>());
     }
     report
 }

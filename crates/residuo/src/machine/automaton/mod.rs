@@ -59,12 +59,8 @@ impl Kind for Automaton {
     }
 
     fn headline(&self, _: Names<'_>) -> String {
-        format!(
-            "a {} automaton of {} and {}",
-            if self.nfa.is_deterministic() { "deterministic" } else { "nondeterministic" },
-            counted(self.nfa.state_count(), "state"),
-            counted(self.nfa.transition_count(), "transition")
-        )
+        let kind = if self.nfa.is_deterministic() { "deterministic" } else { "nondeterministic" };
+        format!("a {kind} automaton of {}", states_and_transitions(&self.nfa))
     }
 
     fn describe(&self, names: Names<'_>, options: &ShowOptions, _: &Context) -> Result<Report> {
@@ -119,13 +115,17 @@ pub fn explain_failure(
         (false, false) => format!("{one_of}{symbols}"),
     };
     let Some(&symbol) = word.get(*position) else {
-        return format!(
-            "ends too early, after {}; expected {expected}",
-            counted(position, "symbol")
-        );
+        let read = counted(position, "symbol");
+        return format!("ends too early, after {read}; expected {expected}");
     };
     let unknown =
         if symbol.index() < known_symbols { "" } else { ", which the model has never seen" };
     let (place, name) = (thousands(position + 1), names.symbol(symbol));
     format!("fails at symbol {place} ({name}{unknown}); expected {expected}")
+}
+
+/// `3 states and 5 transitions`.
+pub(super) fn states_and_transitions(nfa: &Nfa) -> String {
+    let states = counted(nfa.state_count(), "state");
+    format!("{states} and {}", counted(nfa.transition_count(), "transition"))
 }

@@ -7,14 +7,13 @@ use super::wording::{
     Group, SYMBOLS_SHOWN, edge, grouped, on_tier, separator, spell, spell_slot, title, wrapped,
 };
 use super::{Attested, Constraint, Grammar, Test, View};
-use crate::acceptor::Budget;
 use crate::corpus::WordList;
 use crate::error::within_limits;
-use crate::machine::ShowOptions;
+use crate::machine::{Kind, ShowOptions};
 use crate::report::{counted, listed};
-use crate::symbol::Symbol;
+use crate::symbol::{Alphabet, Symbol};
 use crate::text::Names;
-use crate::{Context, Report, Result};
+use crate::{Budget, Context, Report, Result};
 
 /// How many lines of one list fit on a screen.
 const LINES_SHOWN: usize = 12;
@@ -32,49 +31,60 @@ const GROUPED_PER_LINE: usize = 25_000;
 /// A pattern with a lower weight is under half as common as chance predicts.
 const AVOIDED_BELOW: f32 = -std::f32::consts::LN_2;
 
-pub(super) fn headline(grammar: &Grammar, names: Names<'_>) -> String {
-    let binding: Vec<&Constraint> = grammar.binding().collect();
-    let count = |constraint: &&Constraint| constraint.patterns.len();
-    let all_forbid = binding.iter().all(|each| matches!(each.test, Test::Forbidden));
-    match binding[..] {
-        [] => {
-            let symbols = counted(names.alphabet.len(), "symbol");
-            format!("a grammar that accepts any word over its {symbols}")
-        }
-        [Constraint { view, test, patterns, .. }] => {
-            let listed = match test {
-                Test::Forbidden => format!("forbids {}", counted(patterns.len(), "pattern")),
-                Test::Profiles { profiles, .. } => {
-                    format!("permits {}", counted(profiles.len(), "combination"))
-                }
-                _ => format!("permits {}", counted(patterns.len(), "pattern")),
-            };
-            format!("a grammar that {listed} of {}", title(view, names))
-        }
-        _ if all_forbid => {
-            let patterns = counted(binding.iter().map(count).sum::<usize>(), "pattern");
-            format!("a grammar of {} that forbid {patterns}", counted(binding.len(), "constraint"))
-        }
-        _ => format!("a grammar of {}", counted(binding.len(), "constraint")),
+impl Kind for Grammar {
+    fn check(&self, alphabet: &Alphabet) -> Result<(), String> {
+        let checked = self.constraints.iter().try_for_each(|each| each.check(alphabet.len()));
+        checked.map_err(|fault| format!("a constraint of the grammar {fault}"))
     }
-}
 
-pub(super) fn describe(
-    grammar: &Grammar,
-    names: Names<'_>,
-    options: &ShowOptions,
-    context: &Context,
-) -> Result<Report> {
-    let mut listing =
-        Listing::new(names, options.at_most(LINES_SHOWN), options.at_most(SYMBOLS_SHOWN));
-    let facts = in_reading_order(grammar).map(|constraint| listing.constraint(constraint, context));
-    let facts = facts.collect::<Result<Vec<Value>>>()?;
-    let tendencies = grammar.constraints.iter().filter_map(|each| listing.tendencies(each));
-    let tendencies: Vec<Value> = tendencies.take(options.at_most(TENDENCIES_SHOWN)).collect();
-    let mut report = listing.finish();
-    report.fact("constraints", facts);
-    report.fact("tendencies", tendencies);
-    Ok(report)
+    fn headline(&self, names: Names<'_>) -> String {
+        let binding: Vec<&Constraint> = self.binding().collect();
+        let count = |constraint: &&Constraint| constraint.patterns.len();
+        let all_forbid = binding.iter().all(|each| matches!(each.test, Test::Forbidden));
+        match binding[..] {
+            [] => {
+                let symbols = counted(names.alphabet.len(), "symbol");
+                format!("a grammar that accepts any word over its {symbols}")
+            }
+            [Constraint { view, test, patterns, .. }] => {
+                let listed = match test {
+                    Test::Forbidden => format!("forbids {}", counted(patterns.len(), "pattern")),
+                    Test::Profiles { profiles, .. } => {
+                        format!("permits {}", counted(profiles.len(), "combination"))
+                    }
+                    _ => format!("permits {}", counted(patterns.len(), "pattern")),
+                };
+                format!("a grammar that {listed} of {}", title(view, names))
+            }
+            _ if all_forbid => {
+                let patterns = counted(binding.iter().map(count).sum::<usize>(), "pattern");
+                format!(
+                    "a grammar of {} that forbid {patterns}",
+                    counted(binding.len(), "constraint")
+                )
+            }
+            _ => format!("a grammar of {}", counted(binding.len(), "constraint")),
+        }
+    }
+
+    fn describe(
+        &self,
+        names: Names<'_>,
+        options: &ShowOptions,
+        context: &Context,
+    ) -> Result<Report> {
+        let mut listing =
+            Listing::new(names, options.at_most(LINES_SHOWN), options.at_most(SYMBOLS_SHOWN));
+        let facts =
+            in_reading_order(self).map(|constraint| listing.constraint(constraint, context));
+        let facts = facts.collect::<Result<Vec<Value>>>()?;
+        let tendencies = self.constraints.iter().filter_map(|each| listing.tendencies(each));
+        let tendencies: Vec<Value> = tendencies.take(options.at_most(TENDENCIES_SHOWN)).collect();
+        let mut report = listing.finish();
+        report.fact("constraints", facts);
+        report.fact("tendencies", tendencies);
+        Ok(report)
+    }
 }
 
 impl Grammar {
@@ -205,11 +215,8 @@ impl<'a> Listing<'a> {
     fn say(&mut self, label: &str, title: &str, lines: impl ExactSizeIterator<Item = String>) {
         let (count, most) = (lines.len(), self.lines);
         let hint = if count > most { message!(" (show " [all] " lists them)") } else { "".into() };
-        let list = if count == 0 {
-            "none".to_owned()
-        } else {
-            listed(lines.map(|line| wrapped(&line)), "\n  ", most)
-        };
+        let list = listed(lines.map(|line| wrapped(&line)), "\n  ", most);
+        let list = if count == 0 { "none" } else { &list };
         self.has_edges |= list.contains(['⋊', '⋉']);
         self.report.say(label, message!((wrapped(title)) ":\n  {list}" (hint)));
     }

@@ -3,13 +3,13 @@
 use super::judge::{Checker, Judge, surplus};
 use super::wording::{on_tier, spell};
 use super::{Attested, Constraint, Test};
-use crate::Context;
-use crate::acceptor::{Budget, Failure};
+use crate::acceptor::Failure;
 use crate::corpus::WordList;
 use crate::machine::automaton::explain_failure;
 use crate::report::{counted, listed, thousands};
 use crate::symbol::Symbol;
 use crate::text::Names;
+use crate::{Budget, Context};
 
 /// The most symbols that are read in trying out what else could have come at a place.
 const TRIAL_WORK: usize = 2_000_000;

@@ -1,11 +1,10 @@
 //! From the patterns that are permitted to the shortest that are not.
 
 use super::View;
-use super::patterns::{EDGE, PatternIndex, mark, starting_with, without};
-use crate::Result;
-use crate::acceptor::Budget;
+use super::patterns::{EDGE, PatternIndex, mark, without};
 use crate::corpus::WordList;
 use crate::symbol::Symbol;
+use crate::{Budget, Result};
 
 /// The steps charged for storing one mark, so that a budget bounds memory as well as time.
 const STEPS_PER_MARK: usize = 8;
@@ -18,7 +17,7 @@ pub(crate) struct Attested {
 
 impl Attested {
     /// The parts of `permitted`. A list of subsequences holds its own parts already.
-    pub fn new(view: &View, permitted: &WordList, budget: &mut Budget<'_>) -> Result<Self> {
+    pub fn new(view: &View, permitted: &WordList, budget: &mut Budget) -> Result<Self> {
         let (mut index, mut pattern) = (PatternIndex::default(), Vec::new());
         budget.spend(permitted.symbols().len())?;
         permitted.iter().for_each(|pattern| _ = index.intern(pattern));
@@ -55,7 +54,7 @@ impl Attested {
     }
 
     /// The forbidden patterns that have no forbidden part, sorted.
-    pub fn minimal_forbidden(&self, symbols: usize, budget: &mut Budget<'_>) -> Result<WordList> {
+    pub fn minimal_forbidden(&self, symbols: usize, budget: &mut Budget) -> Result<WordList> {
         let seen = Symbol::all(symbols).filter(|&symbol| self.view.sees(symbol));
         let mut forbidden: WordList =
             seen.map(|symbol| [mark(symbol)]).filter(|single| !self.has(single)).collect();
@@ -64,7 +63,7 @@ impl Attested {
         for length in 1..self.view.k {
             // A minimal pattern is two attested ones that overlap in all but their ends.
             for left in level.iter().filter(|left| length == 1 || left[length - 1] != EDGE) {
-                for right in starting_with(&level, &left[1..]) {
+                for right in level.starting_with(&left[1..]) {
                     pattern.clear();
                     pattern.extend(left.iter().chain(&right[length - 1..]));
                     budget.spend(pattern.len() * STEPS_PER_MARK)?;

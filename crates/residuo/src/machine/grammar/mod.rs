@@ -21,12 +21,11 @@ pub use view::{MAX_K, View};
 pub(crate) use view::{Next, Scanner};
 
 use self::patterns::EDGE;
-use super::{Kind, Language, Recogniser, ShowOptions, Size};
+use super::{Language, Recogniser};
 use crate::acceptor::{Dfa, Nfa};
 use crate::corpus::WordList;
 use crate::symbol::{Alphabet, Symbol};
-use crate::text::Names;
-use crate::{Context, Report, Result};
+use crate::{Context, Result};
 
 /// Constraints that a word must all meet. With none, it accepts every word over its alphabet.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -151,30 +150,6 @@ impl Constraint {
 /// A weight with no more digits than mean anything.
 pub(crate) fn rounded(weight: f64) -> f32 {
     ((weight * 1000.0).round() / 1000.0 + 0.0) as f32
-}
-
-impl Kind for Grammar {
-    fn check(&self, alphabet: &Alphabet) -> Result<(), String> {
-        let checked = self.constraints.iter().try_for_each(|each| each.check(alphabet.len()));
-        checked.map_err(|fault| format!("a constraint of the grammar {fault}"))
-    }
-
-    fn size(&self) -> Option<Size> {
-        None
-    }
-
-    fn headline(&self, names: Names<'_>) -> String {
-        describe::headline(self, names)
-    }
-
-    fn describe(
-        &self,
-        names: Names<'_>,
-        options: &ShowOptions,
-        context: &Context,
-    ) -> Result<Report> {
-        describe::describe(self, names, options, context)
-    }
 }
 
 impl Language for Grammar {

@@ -142,16 +142,3 @@ pub fn without(pattern: &[Symbol], position: usize, shorter: &mut Vec<Symbol>) {
     shorter.extend_from_slice(&pattern[..position]);
     shorter.extend_from_slice(&pattern[position + 1..]);
 }
-
-/// The patterns of a sorted list that start with `prefix`.
-pub fn starting_with<'a>(
-    sorted: &'a WordList,
-    prefix: &'a [Symbol],
-) -> impl Iterator<Item = &'a [Symbol]> {
-    let (mut low, mut high) = (0, sorted.len());
-    while low < high {
-        let middle = low.midpoint(high);
-        if sorted[middle] < *prefix { low = middle + 1 } else { high = middle }
-    }
-    (low..sorted.len()).map(|at| &sorted[at]).take_while(move |found| found.starts_with(prefix))
-}

@@ -2,12 +2,12 @@
 
 use std::hash::Hash;
 
-use super::patterns::{EDGE, PatternIndex, mark, starting_with, unmark};
+use super::patterns::{EDGE, PatternIndex, mark, unmark};
 use super::{Attested, Constraint, Grammar, Test, View, make_profile, surplus};
-use crate::acceptor::{Budget, Dfa};
+use crate::acceptor::Dfa;
 use crate::corpus::WordList;
 use crate::symbol::Symbol;
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 const DOING: &str = "turning the grammar into an automaton";
 /// The steps charged for making a state, and for each number that it holds.
@@ -48,7 +48,7 @@ struct Builder<'a> {
     /// The symbols on the tier, and those off it.
     seen: Vec<Symbol>,
     unseen: Vec<Symbol>,
-    budget: Budget<'a>,
+    budget: Budget,
 }
 
 impl Builder<'_> {
@@ -62,7 +62,8 @@ impl Builder<'_> {
         mut expand: impl FnMut(&State, &[Symbol], &mut Vec<(Symbol, State)>) -> (bool, usize),
     ) -> Result<Dfa> {
         let mut spent = Ok(());
-        let dfa = Dfa::explore(start, DOING, self.budget.context(), |state, arcs| {
+        let context = self.budget.context().clone();
+        let dfa = Dfa::explore(start, DOING, &context, |state, arcs| {
             if spent.is_err() {
                 return false;
             }
@@ -82,7 +83,7 @@ impl Builder<'_> {
     fn permitting_stretches(&mut self, permitted: &WordList) -> Result<Dfa> {
         let k = self.view.k;
         self.explore(self.start(), |recent, _, arcs| {
-            let next = starting_with(permitted, recent).filter_map(|found| found.get(recent.len()));
+            let next = permitted.starting_with(recent).filter_map(|found| found.get(recent.len()));
             let mut next: Marks = next.copied().collect();
             next.dedup();
             let symbols = next.iter().filter_map(|&mark| unmark(mark));

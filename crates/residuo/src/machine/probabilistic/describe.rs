@@ -5,11 +5,10 @@ use std::cmp::Reverse;
 use serde_json::{Value, json};
 
 use super::{Probabilistic, State};
-use crate::Message;
-use crate::Report;
 use crate::machine::ShowOptions;
 use crate::report::{listed, percent, table_start, thousands};
 use crate::text::Names;
+use crate::{Message, Report};
 
 // How much fits on a few screens.
 const SYMBOLS_SHOWN: usize = 60;
@@ -26,16 +25,16 @@ pub(super) fn describe(machine: &Probabilistic, names: Names<'_>, options: &Show
     report.block(count_table(states, names, options));
 
     if states.len() + machine.nfa().transition_count() <= options.at_most(LISTED_AS_FACTS) {
-        let arcs = states.iter().enumerate().flat_map(|(source, state)| {
-            let arcs = state.arcs.iter();
-            arcs.map(move |arc| {
-                json!([source, names.alphabet.name(arc.symbol), arc.target, arc.count])
-            })
-        });
+        let mut arcs = Vec::new();
+        for (source, state) in states.iter().enumerate() {
+            for arc in &state.arcs {
+                arcs.push(json!([source, names.alphabet.name(arc.symbol), arc.target, arc.count]));
+            }
+        }
         report.fact("initial", json!([Probabilistic::START]));
         report.fact("final", json!(machine.nfa().accepting().collect::<Vec<_>>()));
         report.fact("ends", states.iter().map(|state| state.ends).collect::<Value>());
-        report.fact("arcs", arcs.collect::<Value>());
+        report.fact("arcs", arcs);
     }
     report
 }

@@ -9,11 +9,11 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::automaton::explain_failure;
+use super::automaton::{explain_failure, states_and_transitions};
 use super::{Distribution, Kind, Language, Recogniser, ShowOptions, Size};
 use crate::acceptor::{Nfa, Runner};
 use crate::context::MAX_WORD_LENGTH;
-use crate::report::{counted, percent, thousands};
+use crate::report::{percent, thousands};
 use crate::symbol::{Alphabet, StateId, Symbol};
 use crate::text::Names;
 use crate::{Context, Error, Report, Result};
@@ -166,11 +166,7 @@ impl Kind for Probabilistic {
     }
 
     fn headline(&self, _: Names<'_>) -> String {
-        let transitions = counted(self.nfa().transition_count(), "transition");
-        format!(
-            "a probabilistic automaton of {} and {transitions}",
-            counted(self.states.len(), "state")
-        )
+        format!("a probabilistic automaton of {}", states_and_transitions(self.nfa()))
     }
 
     fn describe(&self, names: Names<'_>, options: &ShowOptions, _: &Context) -> Result<Report> {
@@ -217,8 +213,7 @@ impl Distribution for Probabilistic {
             word.push(state.arcs[arc].symbol);
             at = state.arcs[arc].target.index();
         }
-        let what = "symbols in one sampled word".to_owned();
-        Err(Error::limit(what, MAX_WORD_LENGTH))
+        Err(Error::limit("symbols in one sampled word", MAX_WORD_LENGTH))
     }
 }
 

@@ -149,11 +149,8 @@ impl<'a> Segments<'a> {
 pub fn agreement_values(features: &[usize], opposite: bool) -> Vec<Vec<Spec>> {
     let values = |case: usize| {
         let sign = |bit| if (case >> bit & 1 == 1) != opposite { Sign::Plus } else { Sign::Minus };
-        features
-            .iter()
-            .zip(0usize..)
-            .map(|(&feature, bit)| Spec { feature, sign: sign(bit) })
-            .collect()
+        let spec = |(bit, &feature): (usize, _)| Spec { feature, sign: sign(bit) };
+        features.iter().enumerate().map(spec).collect()
     };
     (0..1 << features.len()).map(values).collect()
 }

@@ -42,7 +42,7 @@ pub use rule::{
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Kind, Mapping, Rewriter, ShowOptions, Size};
+use super::{Kind, Mapping, Rewriter, ShowOptions};
 use crate::report::{counted, listed};
 use crate::symbol::{Alphabet, Symbol};
 use crate::text::Names;
@@ -97,10 +97,6 @@ impl Kind for Rules {
             rule.check(alphabet.len(), self.inventory.features.len())
                 .map_err(|fault| format!("rule {number} {fault}"))
         })
-    }
-
-    fn size(&self) -> Option<Size> {
-        None
     }
 
     fn headline(&self, _: Names<'_>) -> String {

@@ -78,10 +78,8 @@ impl Notation<'_> {
                 let within =
                     narrowing.map_or_else(String::new, |class| format!("∩{}", self.class(class)));
                 let triggers = |case: &Case| Some(self.class(&case.triggers) + &within);
-                cases
-                    .iter()
-                    .map(|case| formula(self.changes(&case.changes), triggers(case)))
-                    .collect()
+                let line = |case: &Case| formula(self.changes(&case.changes), triggers(case));
+                cases.iter().map(line).collect()
             }
             Effect::Agree { targets, features, opposite } => {
                 let values = |sign: &str| -> Vec<String> {
@@ -104,18 +102,16 @@ impl Notation<'_> {
             let Place { side, reach } = condition.place;
             let end = if side == Side::Left { "first" } else { "last" };
             let side = if side == Side::Left { "left" } else { "right" };
-            let remark = match (&condition.tier, reach) {
-                (None, _) => "at any distance".to_owned(),
-                (Some(Tier::Of(tier)), Reach::Farthest) => {
+            let remark = match &condition.tier {
+                None => "at any distance".to_owned(),
+                Some(Tier::Of(tier)) if reach == Reach::Farthest => {
                     format!("set off by the word's {end} {}", self.class(tier))
                 }
-                (Some(Tier::BlockedBy(others)), Reach::Farthest) => {
+                Some(Tier::BlockedBy(others)) if reach == Reach::Farthest => {
                     format!("unless {} comes {end}", self.class(others))
                 }
-                (Some(Tier::Of(tier)), _) => format!("on the tier {}", self.class(tier)),
-                (Some(Tier::BlockedBy(blockers)), _) => {
-                    format!("blocked by {}", self.class(blockers))
-                }
+                Some(Tier::Of(tier)) => format!("on the tier {}", self.class(tier)),
+                Some(Tier::BlockedBy(blockers)) => format!("blocked by {}", self.class(blockers)),
             };
             if distant.len() > 1 { format!("{remark} to the {side}") } else { remark }
         };

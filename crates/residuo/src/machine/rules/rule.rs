@@ -214,7 +214,7 @@ impl Rule {
     }
 
     /// Every class that it mentions.
-    pub fn classes(&self) -> Vec<&Class> {
+    fn classes(&self) -> Vec<&Class> {
         let mut classes = match &self.effect {
             Effect::Changes(_) => Vec::new(),
             Effect::Cases(cases) => cases.iter().map(|case| &case.triggers).collect(),
@@ -235,7 +235,7 @@ impl Rule {
     }
 
     /// The column of every feature that it mentions.
-    pub fn features(&self) -> Vec<usize> {
+    fn features(&self) -> Vec<usize> {
         let mut specs: Vec<&Spec> =
             self.classes().into_iter().flat_map(|class| class.features.iter().flatten()).collect();
         for change in self.changes() {

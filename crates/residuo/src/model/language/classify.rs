@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::acceptor::residual::{BiRfsa, Residuals, SmallerDfa};
-use crate::acceptor::{Budget, Nfa, Order};
+use crate::acceptor::{Nfa, Order};
 use crate::model::Model;
 use crate::report::listed;
 use crate::symbol::Symbol;
 use crate::text::Names;
-use crate::{Context, Error, Message, Report, Result};
+use crate::{Budget, Context, Error, Message, Report, Result};
 
 /// How to classify.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -36,11 +36,8 @@ impl Model {
         let mut answers =
             Answers { model: self, context, report: Report::default(), undecided: Vec::new() };
         answers.subregular(&smaller)?;
-        let reversible = if smaller.is_bideterministic() {
-            yes(message!(" (learn reversible " [k = 0] ")"))
-        } else {
-            no()
-        };
+        let advice = message!(" (learn reversible " [k = 0] ")");
+        let reversible = if smaller.is_bideterministic() { yes(advice) } else { no() };
         answers.record("Bideterministic", "bideterministic", Ok(reversible));
         let birfsa = answers.settle(|budget| BiRfsa::of(&smaller, budget))?;
         answers.birfsa_classes(&birfsa, order.as_ref())?;
@@ -129,11 +126,8 @@ impl Answers<'_> {
             })?,
             None => search()?,
         };
-        let weakly = if given.is_some() && matches!(ordered, Ok(None)) {
-            search()?
-        } else {
-            ordered.clone()
-        };
+        let needs_search = given.is_some() && matches!(ordered, Ok(None));
+        let weakly = if needs_search { search()? } else { ordered.clone() };
         let yes_for =
             |order: &Order, advice| yes(format!(", for {}{advice}", order.describe(names)));
         let answer = |found: Option<Order>| match (found, given) {
@@ -194,7 +188,7 @@ impl Answers<'_> {
     }
 
     /// Asks one question with a budget of its own.
-    fn settle<T>(&self, question: impl FnOnce(&mut Budget<'_>) -> Result<T>) -> Result<Outcome<T>> {
+    fn settle<T>(&self, question: impl FnOnce(&mut Budget) -> Result<T>) -> Result<Outcome<T>> {
         match question(&mut Budget::new("classifying", self.context)) {
             Ok(answer) => Ok(Ok(answer)),
             Err(Error::Undecided(limit)) => Ok(Err(limit)),
@@ -207,7 +201,7 @@ impl Answers<'_> {
     fn about<T>(
         &self,
         birfsa: &Outcome<Option<BiRfsa>>,
-        question: impl FnOnce(&BiRfsa, &mut Budget<'_>) -> Result<Option<T>>,
+        question: impl FnOnce(&BiRfsa, &mut Budget) -> Result<Option<T>>,
     ) -> Result<Outcome<Option<T>>> {
         match birfsa {
             Ok(Some(birfsa)) => self.settle(|budget| question(birfsa, budget)),
@@ -226,13 +220,11 @@ impl Answers<'_> {
 }
 
 fn on_tier(tier: &[Symbol], names: Names<'_>) -> String {
+    let symbols = tier.iter().map(|&symbol| names.symbol(symbol));
     match tier.len() {
         0 => " on the empty tier".to_owned(),
         all if all == names.alphabet.len() => " on the tier of all symbols".to_owned(),
-        _ => format!(
-            " on the tier {}",
-            listed(tier.iter().map(|&symbol| names.symbol(symbol)), " ", 30)
-        ),
+        _ => format!(" on the tier {}", listed(symbols, " ", 30)),
     }
 }
 

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::acceptor::residual::{BiRfsa, Couple, Residuals, SmallerDfa};
-use crate::acceptor::{Budget, Nfa, Order};
+use crate::acceptor::{Nfa, Order};
 use crate::machine::automaton::Automaton;
 use crate::model::Model;
 use crate::symbol::StateId;
-use crate::{Context, Error, Result};
+use crate::{Budget, Context, Error, Result};
 
 /// A kind of automaton.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl Model {
     fn canonical_birfsa(
         &self,
         smaller: &SmallerDfa,
-        budget: &mut Budget<'_>,
+        budget: &mut Budget,
     ) -> Result<Option<Automaton>> {
         let Some(birfsa) = BiRfsa::of(smaller, budget)? else { return Ok(None) };
         let nfa: &Nfa = birfsa.rfsa().nfa();

@@ -62,11 +62,8 @@ impl Model {
     /// The words that both models accept. Symbols are matched by name.
     pub fn intersection(&self, other: &Model, context: &Context) -> Result<Model> {
         let (alphabet, [one, other]) = self.on_one_alphabet(other, context)?;
-        Ok(self.derived(
-            "intersection",
-            alphabet,
-            Automaton::new(one.intersection(&other, context)?),
-        ))
+        let both = one.intersection(&other, context)?;
+        Ok(self.derived("intersection", alphabet, Automaton::new(both)))
     }
 
     /// The words over the model's symbols that it rejects.
@@ -87,11 +84,7 @@ impl Model {
 
     /// A model that an operation made from this one, and whose words are written the same way.
     fn derived(&self, operation: &str, alphabet: Alphabet, automaton: Automaton) -> Model {
-        Model::new(
-            Origin::made_by(operation),
-            self.spelling.clone(),
-            alphabet,
-            Machine::Automaton(automaton),
-        )
+        let machine = Machine::Automaton(automaton);
+        Model::new(Origin::made_by(operation), self.spelling.clone(), alphabet, machine)
     }
 }

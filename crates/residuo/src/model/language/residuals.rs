@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
+use crate::acceptor::Dfa;
 use crate::acceptor::residual::Residuals;
-use crate::acceptor::{Budget, Dfa};
 use crate::machine::ShowOptions;
 use crate::model::Model;
 use crate::report::{listed, table_start, thousands};
 use crate::symbol::{StateId, Symbol};
-use crate::{Context, Report, Result};
+use crate::{Budget, Context, Report, Result};
 
 const RESIDUALS_SHOWN: usize = 64;
 /// The most residuals that the facts list without `--all`.
@@ -46,17 +46,9 @@ impl Model {
             }
         }
         let mut report = Report::default();
-        report.say(
-            "Residuals",
-            format!(
-                "{}, of which {} prime; u⁻¹L is what can follow the prefix u",
-                thousands(count),
-                match primes {
-                    1 => "1 is".to_owned(),
-                    _ => format!("{} are", thousands(primes)),
-                }
-            ),
-        );
+        let are = if primes == 1 { "is" } else { "are" };
+        let counts = format!("{}, of which {} {are} prime", thousands(count), thousands(primes));
+        report.say("Residuals", format!("{counts}; u⁻¹L is what can follow the prefix u"));
         report.block(table_start(&rows, count + 1 - rows.len(), "residual"));
         report.fact("residual_count", count);
         report.fact("prime_count", primes);
@@ -77,11 +69,8 @@ impl Model {
 /// The least of the shortest words that `state` accepts.
 fn least_word(dfa: &Dfa, state: StateId, to_end: &[Option<u32>]) -> Vec<Symbol> {
     let closer = |state: StateId| {
-        dfa.as_nfa()
-            .arcs(state)
-            .iter()
-            .copied()
-            .find(|arc| to_end[arc.1.index()] < to_end[state.index()])
+        let mut arcs = dfa.as_nfa().arcs(state).iter().copied();
+        arcs.find(|(_, target)| to_end[target.index()] < to_end[state.index()])
     };
     std::iter::successors(closer(state), |arc| closer(arc.1)).map(|arc| arc.0).collect()
 }

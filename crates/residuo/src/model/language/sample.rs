@@ -3,16 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::acceptor::residual::{BiRfsa, SmallerDfa};
-use crate::acceptor::{Budget, Order, RandomWords};
+use crate::acceptor::{Order, RandomWords};
 use crate::context::MAX_WORD_LENGTH;
 use crate::corpus::WordList;
 use crate::machine::{Distribution, Role};
 use crate::model::Model;
 use crate::report::{counted, thousands};
 use crate::symbol::Symbol;
-use crate::{Context, Error, Result};
+use crate::{Budget, Context, Error, Result};
 
-const DOING: &str = "making the characteristic sample";
 /// How many unsuitable draws in a row end the sampling of a distribution.
 const MOST_REDRAWS: usize = 10_000;
 
@@ -83,27 +82,24 @@ impl SampleOptions {
             ("k", self.k.is_some()),
             ("alphabet_order", self.alphabet_order.is_some()),
         ];
-        if let Some((name, _)) =
-            for_learners.iter().find(|option| option.1 && !(is_acceptor && self.characteristic))
-        {
-            return Err(Error::option(
-                *name,
-                message!("it is for the " [characteristic] " sample of an acceptor"),
-            ));
+        for (name, is_given) in for_learners {
+            if is_given && !(is_acceptor && self.characteristic) {
+                let message = message!("it is for the " [characteristic] " sample of an acceptor");
+                return Err(Error::option(name, message));
+            }
         }
         if self.k.is_some() && self.learner == Some(SampledLearner::OrderedBirfsa) {
             return Err(Error::option("k", "ordered-birfsa has no k"));
         }
-        match self.max_length {
-            Some(_) if self.characteristic || !is_acceptor => {
-                Err(Error::option("max_length", "it is for the random words of an acceptor"))
-            }
-            Some(length) if length > MAX_WORD_LENGTH => Err(Error::option(
-                "max_length",
-                format!("the limit is {} symbols in one word", thousands(MAX_WORD_LENGTH)),
-            )),
-            _ => Ok(()),
+        if self.max_length.is_some() && (self.characteristic || !is_acceptor) {
+            return Err(Error::option("max_length", "it is for the random words of an acceptor"));
         }
+        if self.max_length > Some(MAX_WORD_LENGTH) {
+            let message =
+                format!("the limit is {} symbols in one word", thousands(MAX_WORD_LENGTH));
+            return Err(Error::option("max_length", message));
+        }
+        Ok(())
     }
 }
 
@@ -161,9 +157,8 @@ impl Model {
                 return Ok(word);
             }
         }
-        Err(Error::Undecided(
-            message!((thousands(MOST_REDRAWS)) " draws in a row were too long or rejected"),
-        ))
+        let draws = thousands(MOST_REDRAWS);
+        Err(Error::Undecided(message!("{draws} draws in a row were too long or rejected")))
     }
 
     /// What draws the words, and their greatest length.
@@ -177,19 +172,16 @@ impl Model {
         let words = RandomWords::new(&self.to_nfa(context)?).ok_or_else(nothing)?;
         let longest = options.max_length.unwrap_or(words.usual_longest());
         if longest < words.shortest() {
-            return Err(Error::option(
-                "max_length",
-                format!("the shortest word has {}", counted(words.shortest(), "symbol")),
-            ));
+            let shortest = counted(words.shortest(), "symbol");
+            return Err(Error::option("max_length", format!("the shortest word has {shortest}")));
         }
         Ok((words, longest))
     }
 
     fn characteristic_words(&self, options: &SampleOptions, context: &Context) -> Result<WordList> {
-        let budget = || Budget::new(DOING, context);
-        let Some(birfsa) =
-            BiRfsa::of(&SmallerDfa::of(&self.to_nfa(context)?, context)?, &mut budget())?
-        else {
+        let budget = || Budget::new("making the characteristic sample", context);
+        let smaller = SmallerDfa::of(&self.to_nfa(context)?, context)?;
+        let Some(birfsa) = BiRfsa::of(&smaller, &mut budget())? else {
             let message = message!(
                 "the language is not a biRFSA language, so no sample leads a biRFSA learner to it; "
                 [n] " draws random words"
@@ -198,12 +190,9 @@ impl Model {
         };
         let order = match options.alphabet_order.as_deref() {
             Some(Order::SEARCH) => {
-                birfsa.find_order(self.alphabet.len(), &mut budget())?.ok_or_else(|| {
-                    Error::option(
-                        "alphabet_order",
-                        "the language is not ordered for any order of its symbols",
-                    )
-                })?
+                let found = birfsa.find_order(self.alphabet.len(), &mut budget())?;
+                let message = "the language is not ordered for any order of its symbols";
+                found.ok_or_else(|| Error::option("alphabet_order", message))?
             }
             list => Order::from_option(list, &self.alphabet)?,
         };
@@ -220,7 +209,16 @@ impl Model {
                 return Err(Error::option("learner", message));
             }
         }
-        k_characteristic_sample(&birfsa, options.k, &order, context).map_err(|error| match error {
+        let sample = birfsa.least_k(&mut budget()).and_then(|least| {
+            let k = options.k.unwrap_or(least);
+            if k < least {
+                let message =
+                    format!("the language is not {k}-characteristic; its least k is {least}");
+                return Err(Error::option("k", message));
+            }
+            birfsa.k_characteristic_sample(k, &order, &mut budget())
+        });
+        sample.map_err(|error| match error {
             Error::Limit { .. } | Error::Undecided(_) if learner.is_none() => {
                 let order = order.describe(self.names());
                 Error::option("characteristic", message!(
@@ -230,21 +228,5 @@ impl Model {
             }
             error => error,
         })
-    }
-}
-
-fn k_characteristic_sample(
-    birfsa: &BiRfsa,
-    k: Option<usize>,
-    order: &Order,
-    context: &Context,
-) -> Result<WordList> {
-    let least = birfsa.least_k(&mut Budget::new(DOING, context))?;
-    match k.unwrap_or(least) {
-        k if k < least => Err(Error::option(
-            "k",
-            format!("the language is not {k}-characteristic; its least k is {least}"),
-        )),
-        k => birfsa.k_characteristic_sample(k, order, &mut Budget::new(DOING, context)),
     }
 }

@@ -35,9 +35,7 @@ impl Counts {
 /// Joining adds the counts up, and never fails.
 pub(super) struct Adding;
 
-impl Evidence for Adding {
-    type Note = Counts;
-
+impl Evidence<Counts> for Adding {
     fn join_states(&mut self, merger: &mut Merger<Counts>, kept: StateId, folded: StateId) -> bool {
         let (folded, kept) = (merger.note(folded), merger.note_mut(kept));
         kept.visits = kept.visits.saturating_add(folded.visits);

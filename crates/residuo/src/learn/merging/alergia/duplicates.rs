@@ -65,9 +65,8 @@ impl<'a> Round<'a> {
             context.check()?;
             let mut best = Trial::default();
             for &other in kept.iter().take(most) {
-                if let Some(trial) =
-                    self.try_merge(other, state).filter(|trial| trial.gain > best.gain)
-                {
+                let trial = self.try_merge(other, state).unwrap_or_default();
+                if trial.gain > best.gain {
                     best = trial;
                 }
             }

@@ -52,15 +52,14 @@ pub struct Alergia {
 impl Alergia {
     /// The level of the published test, if that is asked for.
     fn level(&self) -> Result<Option<f64>> {
-        match self.alpha {
-            Some(_) if !self.as_published => Err(Error::option(
-                "alpha",
-                message!("only the published test has a level; add " [as_published] ", or leave " [alpha] " out"),
-            )),
-            Some(alpha) if !(alpha > 0.0 && alpha <= 1.0) => {
-                Err(Error::option("alpha", "it must be above 0 and at most 1"))
-            }
-            alpha => Ok(self.as_published.then_some(alpha.unwrap_or(USUAL_ALPHA))),
+        let Some(alpha) = self.alpha else { return Ok(self.as_published.then_some(USUAL_ALPHA)) };
+        if !self.as_published {
+            let remedy = message!("add " [as_published] ", or leave " [alpha] " out");
+            Err(Error::option("alpha", message!("only the published test has a level; "(remedy))))
+        } else if alpha > 0.0 && alpha <= 1.0 {
+            Ok(Some(alpha))
+        } else {
+            Err(Error::option("alpha", "it must be above 0 and at most 1"))
         }
     }
 }

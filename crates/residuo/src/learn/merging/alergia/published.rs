@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::counts::{self, Adding, Counts};
 use crate::corpus::Words;
-use crate::learn::merging::engine::Merger;
+use crate::learn::merging::engine::{Merger, unranked};
 use crate::machine::probabilistic::Probabilistic;
 use crate::symbol::StateId;
 use crate::{Context, Result};
@@ -13,7 +13,7 @@ use crate::{Context, Result};
 pub(super) fn learn(words: &Words, alpha: f64, context: &Context) -> Result<Probabilistic> {
     let mut merger = counts::prefix_tree(words)?;
     let width = (0.5 * libm::log(2.0 / alpha)).sqrt();
-    merger.grow_in_order(context, |merger, blue| {
+    merger.grow(context, unranked, |merger, blue| {
         match merger.reds().iter().find(|&&red| are_compatible(merger, red, blue, width)) {
             Some(&red) => merger.merge(red, blue, &mut Adding),
             None => merger.promote(blue),

@@ -21,7 +21,7 @@ use super::triggers;
 use super::tuning::{
     CHANCE_SHARE, LEAST_SAVING, MAX_RULES, PATCH_SHARE, SEARCH_WORK, SEEDS_TRIED, SPARE_WORK,
 };
-use crate::{Context, Result};
+use crate::Result;
 
 /// Rewrites from which a rule may be grown, before the present rules or after them.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -35,7 +35,6 @@ struct Seed {
 
 struct RuleSearch<'a> {
     scorer: &'a Scorer<'a>,
-    context: &'a Context,
     pooling: Pooling,
     budget: u64,
     best: RuleList,
@@ -46,11 +45,11 @@ struct RuleSearch<'a> {
 }
 
 /// The best rules that are found from nothing, in up to three ways.
-pub fn search(scorer: &Scorer<'_>, context: &Context) -> Result<RuleList> {
-    let run = |start, pooling| RuleSearch::new(scorer, start, pooling, context).run(false);
+pub fn search(scorer: &Scorer<'_>) -> Result<RuleList> {
+    let run = |start, pooling| RuleSearch::new(scorer, start, pooling).run(false);
     let empty = RuleList::new(scorer, Vec::new());
     let mut found = vec![run(empty.clone(), Pooling::Mixed)?];
-    if let Some(start) = Archiphonemes::new(scorer).start(scorer, context)? {
+    if let Some(start) = Archiphonemes::new(scorer).start(scorer)? {
         found.insert(0, run(start, Pooling::Mixed)?);
     }
     let is_plain = found
@@ -64,20 +63,15 @@ pub fn search(scorer: &Scorer<'_>, context: &Context) -> Result<RuleList> {
 
 /// The best rules that are found from those of a search on most of the sample. They are
 /// reorganised only if a rule turns out to be missing.
-pub fn resume(
-    scorer: &Scorer<'_>,
-    start: RuleList,
-    budget: u64,
-    context: &Context,
-) -> Result<RuleList> {
-    RuleSearch { budget, ..RuleSearch::new(scorer, start, Pooling::Mixed, context) }.run(true)
+pub fn resume(scorer: &Scorer<'_>, start: RuleList, budget: u64) -> Result<RuleList> {
+    RuleSearch { budget, ..RuleSearch::new(scorer, start, Pooling::Mixed) }.run(true)
 }
 
 impl<'a> RuleSearch<'a> {
-    fn new(scorer: &'a Scorer<'a>, best: RuleList, pooling: Pooling, context: &'a Context) -> Self {
+    fn new(scorer: &'a Scorer<'a>, best: RuleList, pooling: Pooling) -> Self {
         let failed = FxHashMap::default();
         let attempted = FxHashSet::default();
-        Self { scorer, context, pooling, budget: SEARCH_WORK, best, failed, attempted }
+        Self { scorer, pooling, budget: SEARCH_WORK, best, failed, attempted }
     }
 
     fn run(mut self, mut settled: bool) -> Result<RuleList> {
@@ -129,7 +123,7 @@ impl<'a> RuleSearch<'a> {
             if let Some(rule) = &rules[at] {
                 let slot =
                     Slot::new(self.scorer, &present(&rules[..at]), &present(&rules[at + 1..]));
-                rules[at] = refine(&slot, rule, start, self.pooling, self.context)?;
+                rules[at] = refine(&slot, rule, start, self.pooling)?;
             }
         }
         Ok(present(&rules))
@@ -140,7 +134,7 @@ impl<'a> RuleSearch<'a> {
         let all: Vec<usize> = (0..self.best.rules.len()).collect();
         self.offer(self.refined(self.best.rules.clone(), &all, Start::AsItIs)?);
         for (from, to) in pairs(self.best.rules.len()) {
-            self.context.check()?;
+            self.scorer.context.check()?;
             if !self.is_spent() && to + 1 != from {
                 self.offer(moved(&self.best.rules, from, to));
             }
@@ -184,8 +178,7 @@ impl<'a> RuleSearch<'a> {
     /// The rule that grows from a seed, any that says the same of every trigger, and any that
     /// works both ways.
     fn grown(&self, slot: &Slot<'_>, seed: &Seed) -> Result<Vec<Hypothesis>> {
-        let refined =
-            |rule: &Hypothesis, start| refine(slot, rule, start, self.pooling, self.context);
+        let refined = |rule: &Hypothesis, start| refine(slot, rule, start, self.pooling);
         let book = self.scorer.book;
         let plain = refined(&Hypothesis::unconditional(seed.rewrites.clone()), Start::Seed)?;
         let mut starts =

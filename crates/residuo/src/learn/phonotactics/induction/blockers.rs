@@ -12,12 +12,11 @@
 use rustc_hash::FxHashSet;
 
 use super::sample::{SHARED, Set};
-use crate::Result;
-use crate::acceptor::Budget;
 use crate::corpus::WordList;
 use crate::machine::grammar::patterns::PatternIndex;
 use crate::segments::letters::{EDGE, Letter};
 use crate::symbol::Symbol;
+use crate::{Budget, Result};
 
 /// Collects the paths of some patterns, whose marks are letters.
 pub struct Paths {
@@ -46,24 +45,14 @@ impl Paths {
     }
 
     /// Takes in the paths of one word.
-    pub fn add(
-        &mut self,
-        word: impl Iterator<Item = Letter>,
-        budget: &mut Budget<'_>,
-    ) -> Result<()> {
+    pub fn add(&mut self, word: impl Iterator<Item = Letter>, budget: &mut Budget) -> Result<()> {
         self.word.clear();
         self.word.extend([EDGE].into_iter().chain(word).chain([EDGE]));
         (0..self.word.len() - 1).try_for_each(|at| self.extend(at, Set::EMPTY, Set::EMPTY, budget))
     }
 
     /// Takes the letter at `place` into the pattern, whose letters are `own`, past those in `path`.
-    fn extend(
-        &mut self,
-        place: usize,
-        own: Set,
-        mut path: Set,
-        budget: &mut Budget<'_>,
-    ) -> Result<()> {
+    fn extend(&mut self, place: usize, own: Set, mut path: Set, budget: &mut Budget) -> Result<()> {
         self.pattern.push(Symbol(self.word[place].into()));
         match self.index.get(&self.pattern) {
             None => {}

@@ -96,13 +96,8 @@ impl<'a> Indexer<'a> {
         let mut columns = [None; _];
         letters.iter().zip(0..).for_each(|(letter, at)| columns[usize::from(letter)] = Some(at));
         let width = letters.len();
-        Self {
-            contexts,
-            events: &sample.events,
-            columns,
-            width,
-            rows: contexts.cells(sample) / width,
-        }
+        let rows = contexts.cells(sample) / width;
+        Self { contexts, events: &sample.events, columns, width, rows }
     }
 
     /// The column of the letter at `place`, if it has one.

@@ -91,10 +91,8 @@ impl ContingencyTable {
     /// How closely the cells that are not `banned` keep to what is expected of them.
     pub fn precision(&self, banned: &[bool]) -> f64 {
         let expected = self.expected_without(banned);
-        let telling: Vec<usize> = self
-            .live_cells()
-            .filter(|&cell| !banned[cell] && expected[cell] > NEGLIGIBLE)
-            .collect();
+        let is_telling = |&cell: &usize| !banned[cell] && expected[cell] > NEGLIGIBLE;
+        let telling: Vec<usize> = self.live_cells().filter(is_telling).collect();
         let mut best = 0.0;
         let mut least = f64::INFINITY;
         for precision in PRECISIONS {

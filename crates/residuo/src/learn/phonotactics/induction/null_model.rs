@@ -105,10 +105,9 @@ impl<'a> NullModel<'a> {
         let inside: Vec<f32> = (0..width as Letter).map(|it| f32::from(letters.has(it))).collect();
         let mut by_letter = vec![0.0; indexer.rows * width];
         for (wide, row) in by_letter.chunks_mut(width).zip(factors.chunks(indexer.width)) {
-            letters
-                .iter()
-                .zip(row)
-                .for_each(|(letter, &factor)| wide[usize::from(letter)] = factor);
+            for (letter, &factor) in letters.iter().zip(row) {
+                wide[usize::from(letter)] = factor;
+            }
         }
         for word in &self.sample.words {
             indexer.spans(word, |row, places| {

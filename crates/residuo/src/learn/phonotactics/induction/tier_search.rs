@@ -11,7 +11,6 @@ use super::blockers::Paths;
 use super::contexts::Contexts;
 use super::null_model::NullModel;
 use super::sample::{SampledWord, Set, WordSample};
-use crate::acceptor::Budget;
 use crate::corpus::WordList;
 use crate::learn::phonotactics::tuning::{
     BLOCKER_PLACES, CLIMBS, EXHAUSTIVE, INERTIA, PAIRED, PROBED_CELLS, PROBED_PLACES, STARTS_KEPT,
@@ -21,7 +20,7 @@ use crate::segments::letters::{EDGE, Letter};
 use crate::segments::vowels;
 use crate::stats::code_length::subset_nats;
 use crate::symbol::Symbol;
-use crate::{Context, Result};
+use crate::{Budget, Context, Result};
 
 /// The nats that it takes to name a tier.
 pub fn tier_cost(tier: Set, sample: &WordSample) -> f64 {

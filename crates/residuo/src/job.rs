@@ -129,6 +129,27 @@ impl Model {
     }
 }
 
+impl Origin {
+    /// The origin of a model from this learner.
+    pub fn learned_by(learner: &Learner) -> Self {
+        serde_json::to_value(learner)
+            .and_then(serde_json::from_value)
+            .expect("a name and a map of options")
+    }
+}
+
+/// The learner that made a model, with the same options.
+impl TryFrom<&Origin> for Learner {
+    type Error = Error;
+
+    fn try_from(origin: &Origin) -> Result<Self> {
+        serde_json::to_value(origin).and_then(serde_json::from_value).map_err(|_| {
+            let name = &origin.name;
+            Error::option("learner", format!("the model was made by {name}, which cannot be run again on data; name a learner instead of the model"))
+        })
+    }
+}
+
 fn open_acceptor(argument: &str, context: &Context) -> Result<(Alphabet, Dfa)> {
     let model = import::open_models(&[argument], &Default::default(), context)?.remove(0);
     let dfa = match model.own_dfa().filter(|_| !argument.starts_with("re:")) {

@@ -102,18 +102,6 @@ pub fn curve(
     Curve::new(points, !test.as_ref().unwrap_or(&all).has_answers())
 }
 
-/// The learner that made a model, with the same options.
-impl TryFrom<&Origin> for Learner {
-    type Error = Error;
-
-    fn try_from(origin: &Origin) -> Result<Self> {
-        serde_json::to_value(origin).and_then(serde_json::from_value).map_err(|_| {
-            let name = &origin.name;
-            Error::option("learner", format!("the model was made by {name}, which cannot be run again on data; name a learner instead of the model"))
-        })
-    }
-}
-
 fn held_out_share(options: &CurveOptions, test: &[Source]) -> Result<f64> {
     match (options.held_out, test) {
         (None, []) => Ok(0.2),

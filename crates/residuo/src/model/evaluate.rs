@@ -9,7 +9,8 @@ use super::metrics::{Detection, rank_correlation, share};
 use super::{Answer, Applier, ApplyOptions, Model};
 use crate::answer::{Task, Trial};
 use crate::corpus::{Line, Row, Rows};
-use crate::machine::Role;
+use crate::machine::{Ranking, Role};
+use crate::morph::Morph;
 use crate::text::normalize;
 use crate::{Context, Report, Result, align};
 
@@ -59,6 +60,22 @@ impl Model {
             }
         }
         Ok(tally.finish())
+    }
+}
+
+impl Morph {
+    /// Scores the machine by itself, as [`Model::evaluate`] would.
+    pub fn evaluate(
+        &self,
+        rows: &dyn Rows,
+        task: Option<Task>,
+        strict: bool,
+        context: &Context,
+    ) -> Result<Report> {
+        let options = ApplyOptions { strict, task, ..ApplyOptions::default() };
+        let mut tally = Tally::default();
+        self.trials(rows, &options, context)?.into_iter().for_each(|trial| tally.trial(trial));
+        Ok(tally.finish().report())
     }
 }
 

@@ -23,7 +23,7 @@ use crate::corpus::Shape;
 use crate::machine::{Exceptions, Machine, Role};
 use crate::symbol::Alphabet;
 use crate::text::{Names, Spelling, Splitter};
-use crate::{Context, Error, Learner, Report, Result};
+use crate::{Context, Error, Report, Result};
 
 /// What made a model. It is only a record, so a model outlives changes to its learner's options.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,13 +39,6 @@ impl Origin {
     /// The origin of a model that was made by an operation, not learned.
     pub fn made_by(operation: &str) -> Self {
         Self { name: operation.to_owned(), options: Map::new() }
-    }
-
-    /// The origin of a model from this learner.
-    pub fn learned_by(learner: &Learner) -> Self {
-        serde_json::to_value(learner)
-            .and_then(serde_json::from_value)
-            .expect("a name and a map of options")
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Model, Origin};
 use crate::machine::ShowOptions;
-use crate::{Context, Message, Report, Result, Setting};
+use crate::{Context, Report, Result, Setting};
 
 impl Model {
     /// What the model is and how large, in a line or two.
@@ -23,7 +23,7 @@ impl Model {
     /// The whole model: its origin, its machine and its exceptions.
     pub fn show(&self, options: &ShowOptions, context: &Context) -> Result<Report> {
         let mut report = self.overview();
-        report.say("Made by", self.origin.message());
+        report.say("Made by", self.origin.to_string());
         report.fact("alphabet", self.alphabet.names().collect::<Vec<_>>());
         if options.residuals {
             report.append(self.residuals(options, context)?);
@@ -37,10 +37,10 @@ impl Model {
     }
 }
 
-impl Origin {
-    /// The learner, and those of its options that are set.
-    fn message(&self) -> Message {
-        let mut message = Message::from(&self.name);
+/// The learner and its options, as they would be typed after `residuo learn`.
+impl std::fmt::Display for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.name)?;
         for (name, value) in &self.options {
             let value = match value {
                 Value::Null | Value::Bool(false) => continue,
@@ -48,15 +48,8 @@ impl Origin {
                 Value::String(text) => Some(text.clone()),
                 other => Some(other.to_string()),
             };
-            message.push(message!(" "(Message::option(name, value))));
+            write!(f, " {}", Setting { name: name.clone(), value }.as_flag())?;
         }
-        message
-    }
-}
-
-/// The learner and its options, as they would be typed after `residuo learn`.
-impl std::fmt::Display for Origin {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.message().spelled(Setting::as_flag))
+        Ok(())
     }
 }

@@ -139,3 +139,11 @@ pub fn distinct(symbols: impl IntoIterator<Item = Symbol>) -> Vec<Symbol> {
     sorted.sort_unstable();
     sorted
 }
+
+/// Each item once, sorted. Unlike [`distinct`], it suits items that seldom repeat.
+pub(crate) fn sorted_set<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort_unstable();
+    items.dedup();
+    items
+}

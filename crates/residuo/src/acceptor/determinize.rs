@@ -42,7 +42,8 @@ impl Nfa {
     ) -> Result<Dfa> {
         let classes = SymbolClasses::of(self);
         let built = build(classes.compress(self))?.0;
-        context.check_size(DOING, 0, classes.expanded_size(&built))?;
+        let size = built.transitions().map(|(_, class, _)| classes.members(class).len()).sum();
+        context.check_size(DOING, 0, size)?;
         Ok(Dfa(classes.expand(&built)))
     }
 

@@ -10,7 +10,8 @@ use crate::{Context, Result};
 /// An automaton with at most one initial state, and one transition for each state and symbol.
 ///
 /// A missing transition rejects.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(transparent)]
 pub struct Dfa(pub(super) Nfa);
 
 impl Dfa {

@@ -1,6 +1,6 @@
 //! Nondeterministic automata, stored as flat sorted arrays.
 
-use crate::symbol::{Alphabet, StateId, Symbol};
+use crate::symbol::{Alphabet, StateId, Symbol, distinct, sorted_set};
 
 /// A source, the symbol read, and a target.
 pub type Transition = (StateId, Symbol, StateId);
@@ -16,15 +16,9 @@ pub struct Nfa {
 
 impl Nfa {
     /// An automaton with one state for each entry of `accepting`. Transitions come in any order.
-    pub fn new(
-        mut initial: Vec<StateId>,
-        accepting: Vec<bool>,
-        mut transitions: Vec<Transition>,
-    ) -> Self {
-        initial.sort_unstable();
-        initial.dedup();
-        transitions.sort_unstable();
-        transitions.dedup();
+    pub fn new(initial: Vec<StateId>, accepting: Vec<bool>, transitions: Vec<Transition>) -> Self {
+        let initial = sorted_set(initial);
+        let transitions = sorted_set(transitions);
         let mut first_arc = vec![0; accepting.len() + 1];
         for (source, ..) in &transitions {
             first_arc[source.index() + 1] += 1;
@@ -98,7 +92,7 @@ impl Nfa {
     /// The symbols that some of these states can read, sorted.
     pub fn symbols_from(&self, states: &[StateId]) -> Vec<Symbol> {
         let arcs = states.iter().flat_map(|&state| self.arcs(state));
-        crate::symbol::distinct(arcs.map(|&(symbol, _)| symbol))
+        distinct(arcs.map(|&(symbol, _)| symbol))
     }
 
     /// Every transition, sorted.

@@ -12,7 +12,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::report::listed;
-use crate::symbol::{Alphabet, Symbol};
+use crate::symbol::{Alphabet, Symbol, sorted_set};
 use crate::text::{Names, characters, normalize};
 use crate::{Budget, Error, Result};
 
@@ -40,7 +40,7 @@ pub struct Order {
 }
 
 impl Order {
-    /// The value of `--alphabet-order` that asks for a search.
+    /// The value of the option `alphabet_order` that asks for a search.
     pub const SEARCH: &'static str = "search";
 
     /// The order of these symbols, from the least. They are the first few, each once.
@@ -57,7 +57,7 @@ impl Order {
         Self::of(Symbol::all(count).collect())
     }
 
-    /// The order that `--alphabet-order` lists, or the natural one. It may list other symbols too.
+    /// The order that `alphabet_order` lists, or the natural one. It may list other symbols too.
     pub fn from_option(list: Option<&str>, alphabet: &Alphabet) -> Result<Self> {
         let Some(list) = list else { return Ok(Self::natural(alphabet.len())) };
         let refuse = |message| Err(Error::option("alphabet_order", message));
@@ -156,8 +156,7 @@ impl OrderSearch {
 
     /// The order nearest the natural one with all the settled comparisons, unless they form a cycle.
     fn first_that_agrees(&self) -> Option<Order> {
-        let mut comparisons: Vec<Comparison> = self.settled.iter().copied().collect();
-        comparisons.sort_unstable();
+        let comparisons = sorted_set(self.settled.iter().copied());
         let mut waiting = vec![0; self.count];
         comparisons.iter().for_each(|(_, later)| waiting[later.index()] += 1);
         let free = Symbol::all(self.count).filter(|symbol| waiting[symbol.index()] == 0);

@@ -41,12 +41,6 @@ impl<'de> Deserialize<'de> for Nfa {
     }
 }
 
-impl Serialize for Dfa {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.as_nfa().serialize(serializer)
-    }
-}
-
 impl<'de> Deserialize<'de> for Dfa {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::from_nfa(Nfa::deserialize(deserializer)?)

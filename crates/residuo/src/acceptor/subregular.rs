@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::subsets::Fanout;
 use super::{Dfa, Nfa, SymbolClasses};
-use crate::symbol::{StateId, Symbol};
+use crate::symbol::{StateId, Symbol, sorted_set};
 use crate::{Budget, Result};
 
 /// The steps that remembering one node of a search counts as.
@@ -33,10 +33,7 @@ impl Dfa {
             next.extend(sets.filter(|set| set.len() > 1).map(<[_]>::to_vec));
             (true, steps)
         })?;
-        Ok(match ambiguous {
-            Path::Longest(length) => Some(length + 2),
-            Path::None | Path::Endless => None,
-        })
+        Ok(if let Path::Longest(length) = ambiguous { Some(length + 2) } else { None })
     }
 
     /// The smallest tier on which the language is strictly local, and the least k on it.
@@ -72,10 +69,8 @@ impl Dfa {
             let (mut can_fail, symbols) = (false, dfa.0.arcs(*shorter.first().unwrap_or(state)));
             for &(symbol, _) in symbols {
                 let stepped = shorter.iter().map(|&other| dfa.next(other, symbol));
-                let Some(mut stepped) = stepped.collect::<Option<Vec<_>>>() else { continue };
-                stepped.push(*state);
-                stepped.sort_unstable();
-                stepped.dedup();
+                let Some(stepped) = stepped.collect::<Option<Vec<_>>>() else { continue };
+                let stepped = sorted_set(stepped.into_iter().chain([*state]));
                 match dfa.next(*state, symbol) {
                     None => can_fail = true,
                     Some(target) if !stepped.contains(&target) => next.push((target, stepped)),

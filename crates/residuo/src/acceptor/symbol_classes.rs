@@ -58,11 +58,6 @@ impl SymbolClasses {
         nfa.with_transitions(transitions.collect())
     }
 
-    /// How many transitions [`SymbolClasses::expand`] would make.
-    pub fn expanded_size(&self, nfa: &Nfa) -> usize {
-        nfa.transitions().map(|(_, class, _)| self.members(class).len()).sum()
-    }
-
     /// An automaton that reads classes, reading their symbols instead.
     pub fn expand(&self, nfa: &Nfa) -> Nfa {
         let transitions = nfa.transitions().flat_map(|(source, class, target)| {

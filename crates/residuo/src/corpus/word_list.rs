@@ -36,6 +36,13 @@ impl WordList {
         &self.symbols
     }
 
+    /// How often each of the first `symbols` symbols occurs. There must be no others.
+    pub(crate) fn symbol_counts(&self, symbols: usize) -> Vec<usize> {
+        let mut counts = vec![0; symbols];
+        self.symbols.iter().for_each(|symbol| counts[symbol.index()] += 1);
+        counts
+    }
+
     /// Where word `index` starts in [`WordList::symbols`]. `index` may be the number of words.
     #[inline]
     pub fn start(&self, index: usize) -> usize {

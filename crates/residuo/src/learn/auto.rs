@@ -38,10 +38,10 @@ impl Learn for Auto {
         match training.rows.shape() {
             Shape::Pairs => Phonology { features }.learn(training, context),
             Shape::Words => Phonotactics { features, false_alarms }.learn(training, context),
-            Shape::Morphology if training.features.is_some() => Err(Error::option(
-                "features",
-                "the data is morphology, which takes no table of segments",
-            )),
+            Shape::Morphology if training.features.is_some() => {
+                let message = "the data is morphology, which takes no table of segments";
+                Err(Error::option("features", message))
+            }
             Shape::Morphology => Morph::default().learn(training, context),
         }
     }

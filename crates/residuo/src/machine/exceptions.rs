@@ -41,8 +41,8 @@ impl Exceptions {
         pairs: &Pairs,
         context: &Context,
     ) -> Result<Vec<usize>> {
-        let (mut rewriter, mut output, mut missed) =
-            (machine.rewriter(&pairs.alphabet), Vec::new(), Vec::new());
+        let mut rewriter = machine.rewriter(&pairs.alphabet);
+        let (mut output, mut missed) = (Vec::new(), Vec::new());
         for (position, (input, wanted)) in pairs.iter().enumerate() {
             context.check()?;
             if rewriter.rewrite(input, &mut output) != Some(Support::Attested) || output != wanted {
@@ -54,8 +54,8 @@ impl Exceptions {
 
     /// The valid words that `machine` rejects. The words may repeat, and be in any order.
     pub fn missed_words(machine: &dyn Language, words: &Words, context: &Context) -> Result<Self> {
-        let (mut recogniser, mut missed) =
-            (machine.recogniser(&words.alphabet), WordList::default());
+        let mut recogniser = machine.recogniser(&words.alphabet);
+        let mut missed = WordList::default();
         for word in words.valid.iter() {
             context.check()?;
             if !recogniser.accepts(word) {

@@ -34,10 +34,9 @@ impl Kind for Intersection {
     fn headline(&self, names: Names<'_>) -> String {
         let automaton = self.automaton.headline(names);
         if self.grammar.is_free() {
-            automaton
-        } else {
-            format!("{automaton}, with {}", self.grammar.headline(names))
+            return automaton;
         }
+        format!("{automaton}, with {}", self.grammar.headline(names))
     }
 
     fn describe(

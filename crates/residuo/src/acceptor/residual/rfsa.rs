@@ -81,9 +81,9 @@ impl CanonicalRfsa {
             for state in std::mem::take(&mut open) {
                 let is_other = |other: &StateId| above[state.index()].binary_search(other).is_err();
                 let others: Vec<StateId> = self.nfa.states().filter(is_other).collect();
-                match budget.attempt(steps, |budget| {
-                    search.word_outside(&[state], &others, is_covered, budget)
-                })? {
+                let seek =
+                    |budget: &mut _| search.word_outside(&[state], &others, is_covered, budget);
+                match budget.attempt(steps, seek)? {
                     Some(None) => return Ok(false),
                     Some(Some(_)) => {}
                     None => open.push(state),

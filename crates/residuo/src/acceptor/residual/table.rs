@@ -121,11 +121,7 @@ impl Nfa {
 }
 
 /// For each state, the numbers of the sets that hold it.
-pub(super) fn sets_holding(
-    nfa: &Nfa,
-    sets: &Subsets,
-    budget: &mut Budget,
-) -> Result<Vec<FixedBitSet>> {
+pub fn sets_holding(nfa: &Nfa, sets: &Subsets, budget: &mut Budget) -> Result<Vec<FixedBitSet>> {
     budget.spend(nfa.state_count().saturating_mul(sets.len()) / 8 + sets.members())?;
     let mut holding = vec![FixedBitSet::with_capacity(sets.len()); nfa.state_count()];
     for (number, set) in sets.iter().enumerate() {

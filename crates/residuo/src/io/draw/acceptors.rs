@@ -21,6 +21,7 @@ const MOST_BUILT: usize = 20_000;
 const MOST_FOR_GRAMMAR: usize = 24;
 /// The most symbols of one arrow that are listed with a share each.
 const MOST_SHARES: usize = 4;
+const SHARES: &str = "A share is of the visits to its state. A thicker arrow was taken more often.";
 
 /// The general machine of an acceptor, with what is known about its states.
 struct Drawable<'a> {
@@ -145,9 +146,7 @@ pub(super) fn whole(model: &Model, insists: bool, page: &mut Page<'_>) -> Result
     (0..starts.len()).for_each(|node| diagram.start_at(node, Label::default()));
     page.machine(diagram, nfa.state_count(), if heaviest > 0 { "commonest" } else { "first" });
     if heaviest > 0 {
-        page.explain(
-            "A share is of the visits to its state. A thicker arrow was taken more often.",
-        );
+        page.explain(SHARES);
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::svg::{Canvas, GREY, INK, LINE_HEIGHT, Point, point, text_size};
 use crate::report::thousands;
+use crate::symbol::sorted_set;
 
 /// Okabe and Ito's colours, which stay distinct with the common kinds of colour blindness.
 const COLOURS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
@@ -24,10 +25,7 @@ pub struct Series {
 
 /// The contents of an SVG file that plots these series.
 pub fn plot(title: &str, series: &[Series]) -> String {
-    let mut sizes: Vec<usize> =
-        series.iter().flat_map(|one| &one.points).map(|point| point.0).collect();
-    sizes.sort_unstable();
-    sizes.dedup();
+    let sizes = sorted_set(series.iter().flat_map(|one| &one.points).map(|point| point.0));
     let log = |size: Option<&usize>| libm::log(size.map_or(1.0, |&size| size as f64));
     let least = log(sizes.first());
     let range = log(sizes.last()) - least;

@@ -86,9 +86,8 @@ impl<'a> Page<'a> {
         self.diagram(diagram);
         if is_cut {
             let among = format!("{} of {}", thousands(states), counted(state_count, "state"));
-            self.omission(&format!(
-                "Only the {chosen} {arrows} are shown, among {among}; a grey state has more."
-            ));
+            let shown = format!("Only the {chosen} {arrows} are shown, among {among}");
+            self.omission(&format!("{shown}; a grey state has more."));
             self.advice = Some(message!([max_arcs] " shows more, and " [word] " one path"));
         } else if states < state_count {
             let hidden = counted(state_count - states, "state");

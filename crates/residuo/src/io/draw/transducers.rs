@@ -157,10 +157,8 @@ impl<'a> Sketch<'a> {
         for ((action, arcs), coverage) in groups.into_iter().zip(coverages) {
             parallel.entry(arcs[0].target).or_default().push((action, arcs, coverage));
         }
-        let mut arrows = Vec::new();
-        for (target, groups) in parallel {
-            arrows.push(Candidate { target, weight: 0, content: Arrow::Groups(groups) });
-        }
+        let arrow = |(target, all)| Candidate { target, weight: 0, content: Arrow::Groups(all) };
+        let mut arrows: Arrows<'a> = parallel.into_iter().map(arrow).collect();
         if let Some(content) = held.map(Arrow::Otherwise) {
             arrows.push(Candidate { target: outline.busiest, weight: 1, content });
         }

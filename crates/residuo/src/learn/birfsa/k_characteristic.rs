@@ -25,12 +25,7 @@ use crate::{Budget, Result};
 const SYMBOL_STEPS: usize = 100;
 
 /// Runs the learner on distinct words in dictionary order.
-pub(super) fn learn(
-    words: &WordList,
-    k: usize,
-    order: &Order,
-    budget: &mut Budget,
-) -> Result<Guess> {
+pub fn learn(words: &WordList, k: usize, order: &Order, budget: &mut Budget) -> Result<Guess> {
     if words.is_empty() {
         return Ok(Guess::empty());
     }
@@ -38,7 +33,8 @@ pub(super) fn learn(
     let mut ranked = words.clone();
     ranked.rename(order.ranks());
     let (matrix, cells) = HankelMatrix::of(&ranked, budget)?;
-    let mut chosen = Chosen::new(&matrix);
+    let [entered, left] = Default::default();
+    let mut chosen = Chosen { matrix: &matrix, cells: Vec::new(), entered, left };
     let mut pending: Vec<usize> = (0..ranked.len()).collect();
     pending.sort_by_key(|&word| std::cmp::Reverse(ranked[word].len()));
     let mut fits = |chosen: &Chosen<'_>, count: usize, budget: &mut Budget| {
@@ -182,10 +178,6 @@ struct Chosen<'a> {
 }
 
 impl<'a> Chosen<'a> {
-    fn new(matrix: &'a HankelMatrix) -> Self {
-        Self { matrix, cells: Vec::new(), entered: Lists::default(), left: Lists::default() }
-    }
-
     /// Takes couples until `wanted` have become states, and says whether any did.
     fn add_states(
         &mut self,
@@ -199,10 +191,8 @@ impl<'a> Chosen<'a> {
             let Some(cell) = cells.next() else { break };
             if !self.has_equivalent(cell, budget)? && !self.matrix.refutes(cell, k, budget)? {
                 let state = StateId::new(self.cells.len());
-                let rows = &self.matrix.columns.partners[cell.column.index()];
-                let columns = &self.matrix.rows.partners[cell.row.index()];
-                rows.iter().for_each(|&row| self.entered.push(row, state));
-                columns.iter().for_each(|&column| self.left.push(column, state));
+                self.entered.add(&self.matrix.columns.partners[cell.column.index()], state);
+                self.left.add(&self.matrix.rows.partners[cell.row.index()], state);
                 self.cells.push(cell);
             }
         }
@@ -240,8 +230,8 @@ impl<'a> Chosen<'a> {
 struct Lists(FxHashMap<StateId, SmallVec<[StateId; 4]>>);
 
 impl Lists {
-    fn push(&mut self, line: StateId, state: StateId) {
-        self.0.entry(line).or_default().push(state);
+    fn add(&mut self, lines: &[StateId], state: StateId) {
+        lines.iter().for_each(|&line| self.0.entry(line).or_default().push(state));
     }
 
     fn of(&self, line: StateId) -> &[StateId] {

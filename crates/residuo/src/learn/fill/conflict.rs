@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::exact::{self, Solvability};
 use super::labelling::Labelling;
 use super::problem::{Example, Problem};
-use super::tuning::{NEIGHBOURS, QUESTION_WORK, SUSPECTS};
+use super::tuning::{NEIGHBOURS, SUSPECTS, question_work};
 use crate::{Budget, Result};
 
 /// Pairs that no labelling fits together.
@@ -31,7 +31,7 @@ impl<'a> Oracle<'a> {
         if self.near.misses(problem) == 0 {
             return Ok(false);
         }
-        let allowed = self.budget.left().min(QUESTION_WORK.for_size(problem.size()));
+        let allowed = self.budget.left().min(question_work(problem.size()));
         let mut share = Budget::of(allowed, "finding a conflict", self.budget.context());
         let verdict = exact::decide(problem, self.near, &mut share)?;
         self.budget.spend((allowed - share.left() + problem.size()).min(self.budget.left()))?;

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::labelling::{Labelling, commonest, copy_of};
 use super::traced::TracedPairs;
-use crate::learn::structure::Unfolding;
+use crate::learn::structure::{Transition, Unfolding};
 use crate::symbol::{StateId, Symbol};
 use crate::transducer::structure::{EDGE, Memory, Structure};
 use crate::transducer::{Explorer, Support, Transducer, Word};
@@ -150,18 +150,17 @@ impl<'a> Guesser<'a> {
         let mut numbers =
             self.seen_state(node).map_or_else(Vec::new, |state| self.seen[state.index()].clone());
         numbers.sort_unstable_by_key(|&number| self.unfolding.transitions[number].symbol);
-        let add = |number: usize| {
-            let transition = self.unfolding.transitions[number];
+        let mut symbols = Vec::new();
+        for number in numbers {
+            let Transition { symbol, target, .. } = self.unfolding.transitions[number];
             let output = self.labelling.outputs[number].as_deref().unwrap_or_default();
-            match transition.symbol {
+            match symbol {
                 EDGE => machine.ending(output, Support::Attested),
-                symbol => {
-                    machine.arc(symbol, output, self.node(transition.target), Support::Attested)
-                }
+                _ => machine.arc(symbol, output, self.node(target), Support::Attested),
             }
-            transition.symbol
-        };
-        numbers.into_iter().map(add).collect()
+            symbols.push(symbol);
+        }
+        symbols
     }
 
     /// The pools that stand for `node`, from the longest memory to none.
@@ -190,15 +189,10 @@ impl<'a> Guesser<'a> {
 
     fn add_guess(&self, node: &Node, symbol: Symbol, machine: &mut Explorer<Node>) {
         let Some(output) = self.guess(node, symbol) else { return };
-        let Some(mut memory) =
-            self.unfolding.structure.next(&node.memory, symbol).filter(|_| symbol != EDGE)
-        else {
-            return machine.ending(&output, Support::Guessed);
-        };
-        let is_known = |memory: &Memory| {
-            memory.is_empty()
-                || self.visited(memory).is_some()
-                || self.usually_held.contains_key(memory)
+        let next = self.unfolding.structure.next(&node.memory, symbol).filter(|_| symbol != EDGE);
+        let Some(mut memory) = next else { return machine.ending(&output, Support::Guessed) };
+        let is_known = |end: &Memory| {
+            end.is_empty() || self.visited(end).is_some() || self.usually_held.contains_key(end)
         };
         while matches!(self.unfolding.structure, Structure::Window { .. }) && !is_known(&memory) {
             memory.remove(0);

@@ -1,6 +1,5 @@
 //! Outputs for the transitions that the data uses.
 
-use std::cmp::Reverse;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
@@ -36,9 +35,7 @@ pub fn copy_of(symbol: &Symbol) -> &[Symbol] {
 pub fn commonest<T: Ord + Hash>(items: impl IntoIterator<Item = T>) -> Option<(T, usize)> {
     let mut votes: FxHashMap<T, usize> = FxHashMap::default();
     items.into_iter().for_each(|item| *votes.entry(item).or_default() += 1);
-    let (Reverse(count), winner) =
-        votes.into_iter().map(|(item, count)| (Reverse(count), item)).min()?;
-    Some((winner, count))
+    votes.into_iter().max_by(|(one, ones), (other, others)| ones.cmp(others).then(other.cmp(one)))
 }
 
 impl Labelling {

@@ -30,10 +30,7 @@ pub struct Problem<'a> {
 
 impl<'a> Problem<'a> {
     /// The same unknowns, under other equations.
-    pub fn with<'b>(self, examples: &'b [&'b Example<'b>]) -> Problem<'b>
-    where
-        'a: 'b,
-    {
+    pub fn with(self, examples: &'a [&'a Example<'a>]) -> Self {
         Problem { examples, ..self }
     }
 

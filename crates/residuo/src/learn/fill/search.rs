@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use super::labelling::copy_of;
 use super::problem::{Example, Problem};
 use super::tuning::FIRST_RESTART;
-use crate::symbol::Symbol;
+use crate::symbol::{Symbol, sorted_set};
 use crate::transducer::Word;
 use crate::{Budget, Result};
 
@@ -91,9 +91,11 @@ impl<'a> Backtracking<'a> {
                 let number = *numbers.entry(step).or_insert(unknowns.len());
                 if number == unknowns.len() {
                     budget.spend(example.output.len().pow(2) * 4)?;
+                    let candidates = substrings(example.output);
+                    let transition = step as usize;
                     unknowns.push(Unknown {
-                        transition: step as usize,
-                        candidates: substrings(example.output),
+                        transition,
+                        candidates,
                         examples: Vec::new(),
                         blame: 0,
                     });
@@ -234,9 +236,5 @@ fn occurrences(part: &[Symbol], output: &[Symbol], mut among: Positions) -> Posi
 }
 
 fn substrings(word: &[Symbol]) -> Vec<&[Symbol]> {
-    let mut parts: Vec<&[Symbol]> =
-        (1..=word.len()).flat_map(|len| word.windows(len)).chain([&word[..0]]).collect();
-    parts.sort_unstable();
-    parts.dedup();
-    parts
+    sorted_set((1..=word.len()).flat_map(|len| word.windows(len)).chain([&word[..0]]))
 }

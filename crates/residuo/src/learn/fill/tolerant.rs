@@ -12,12 +12,12 @@ use super::lengths;
 use super::outliers;
 use super::problem::Problem;
 use super::tuning::{
-    CHANGE_COST, DISSENT_COST, LONGEST_RISE, TRIGGER_LIFT, TRIGGERED_CHANGE_COST, VOTING_WORK,
-    WIDEST_MOVE,
+    CHANGE_COST, DISSENT_COST, LONGEST_RISE, TRIGGER_LIFT, TRIGGERED_CHANGE_COST, WIDEST_MOVE,
+    voting_work,
 };
 use crate::error::within_limits;
 use crate::learn::structure::{Transition, Unfolding};
-use crate::symbol::{StateId, Symbol, distinct};
+use crate::symbol::{StateId, Symbol, distinct, sorted_set};
 use crate::{Budget, Context, Result};
 
 /// The labelling that the majority of the examples supports.
@@ -42,7 +42,7 @@ pub fn fit(problem: Problem<'_>, context: &Context) -> Result<Labelling> {
 }
 
 fn vote(problem: Problem<'_>, context: &Context) -> Result<Labelling> {
-    let budget = || Budget::of(VOTING_WORK.for_size(problem.size()), "voting", context);
+    let budget = || Budget::of(voting_work(problem.size()), "voting", context);
     let lengths = within_limits(lengths::estimate(problem, &mut budget()))?
         .unwrap_or_else(|| lengths::with_copies(problem, vec![0; problem.transitions.len()]));
     let mut ballot = Ballot::new(Cuts::new(problem, lengths));
@@ -92,11 +92,9 @@ impl<'a> Ballot<'a> {
             self.cuts.pieces(number).flatten().map(|piece| (Some(piece) != unchanged, piece));
         let first = pieces.clone().next()?;
         let agreeing = pieces.clone().filter(|piece| *piece == first).count();
-        let ((changes_something, piece), votes) = if 2 * agreeing > self.cuts.uses[number].len() {
-            (first, agreeing)
-        } else {
-            commonest(pieces)?
-        };
+        let is_majority = 2 * agreeing > self.cuts.uses[number].len();
+        let ((changes_something, piece), votes) =
+            if is_majority { (first, agreeing) } else { commonest(pieces)? };
         Some(Winner { piece, votes, changes_something })
     }
 
@@ -160,8 +158,7 @@ impl<'a> Ballot<'a> {
             }
         }
         let mut spent = affected.len();
-        affected.sort_unstable();
-        affected.dedup();
+        let affected = sorted_set(affected);
         let mut new_costs = Vec::new();
         for &number in affected.iter().filter(|_| possible) {
             new_costs.push(self.cost(number));

@@ -39,9 +39,13 @@ pub const EXCEPTIONS_ONE_IN: usize = 4;
 /// Each search that can be exponential, which is about a second.
 pub const SEARCH_WORK: usize = 200_000_000;
 /// Each stage of a vote.
-pub const VOTING_WORK: Allowance = Allowance { fixed: 20_000_000, per_symbol: 64 };
+pub fn voting_work(symbols: usize) -> usize {
+    symbols.saturating_mul(64).saturating_add(20_000_000)
+}
 /// One question about a subset of the pairs, while a conflict is sought.
-pub const QUESTION_WORK: Allowance = Allowance { fixed: 4_000_000, per_symbol: 100 };
+pub fn question_work(symbols: usize) -> usize {
+    symbols.saturating_mul(100).saturating_add(4_000_000)
+}
 /// One operation on a linear equation.
 pub const ELIMINATION_WORK: usize = 8;
 /// The most that one move of the vote raises a delay, and the most states whose delays it raises.
@@ -53,14 +57,3 @@ pub const FIRST_RESTART: usize = 30;
 pub const SUSPECTS: usize = 8;
 /// How many of the pairs most like a suspect are first tried with it.
 pub const NEIGHBOURS: usize = 64;
-
-pub struct Allowance {
-    fixed: usize,
-    per_symbol: usize,
-}
-
-impl Allowance {
-    pub fn for_size(&self, symbols: usize) -> usize {
-        self.per_symbol.saturating_mul(symbols).saturating_add(self.fixed)
-    }
-}

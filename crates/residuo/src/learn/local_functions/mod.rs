@@ -38,10 +38,8 @@ fn learn(
     // With only long words, one arc can take a whole output and then repeat it for every symbol.
     let written = oriented.inputs.iter().map(|input| written_by_arcs(&transducer, input));
     if written.fold(0, usize::saturating_add) > MOST_WRITTEN + pairs.outputs.symbols().len() {
-        return Err(Error::unfit(format!(
-            "the machine would write over {} symbols too many: {POOR_FIT}; {BETTER}",
-            thousands(MOST_WRITTEN)
-        )));
+        let fault = format!("the machine would write over {} symbols", thousands(MOST_WRITTEN));
+        return Err(Error::unfit(format!("{fault} too many: {POOR_FIT}; {BETTER}")));
     }
     let mut learned = outputs::finish(transducer, &pairs, as_published, context)?;
     if !learned.exceptions.is_empty() {

@@ -102,7 +102,7 @@ fn merge_by_evidence(merger: &mut Merger<Label>, budget: &mut Budget) -> Result<
     let mut blues: BTreeMap<StateId, Choices> = BTreeMap::new();
     let (mut agreement, mut merges) = (Agreement::default(), 0);
     loop {
-        for &blue in merger.changed_blues() {
+        for &blue in &merger.changed_blues {
             blues.entry(blue).or_default();
         }
         let window = if agreement.steps > limit { 1 } else { WINDOW };

@@ -71,7 +71,8 @@ pub(crate) struct Merger<Note> {
     word_count: usize,
     /// The arcs that are still to be folded, each with the state that receives it.
     pending: Vec<(StateId, StateId)>,
-    changed_blues: Vec<StateId>,
+    /// The blue states that the latest merge or promotion made, or folded something into.
+    pub changed_blues: Vec<StateId>,
 }
 
 impl<Note: Copy> Merger<Note> {
@@ -125,11 +126,6 @@ impl<Note: Copy> Merger<Note> {
     /// The number of each red state in the finished machine.
     pub fn numbers(&self) -> FxHashMap<StateId, StateId> {
         self.reds.iter().copied().zip(StateId::all(self.reds.len())).collect()
-    }
-
-    /// The blue states that the latest merge or promotion made, or folded something into.
-    pub fn changed_blues(&self) -> &[StateId] {
-        &self.changed_blues
     }
 
     pub fn is_red(&self, state: StateId) -> bool {

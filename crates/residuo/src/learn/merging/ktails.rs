@@ -77,9 +77,8 @@ fn classes(tree: &PrefixTree, options: &Ktails, context: &Context) -> Result<Vec
     let nodes = || StateId::all(tree.node_count());
     let ending = |node| if tree.word(node).is_some() { ONLY_THE_END } else { NO_TAILS };
     // With no step taken, the paper knows whether a word may end, and the default knows nothing.
-    let mut classes: Vec<u32> = nodes()
-        .map(|node| if options.as_published { ending(node) } else { ONLY_THE_END })
-        .collect();
+    let first_class = |node| if options.as_published { ending(node) } else { ONLY_THE_END };
+    let mut classes: Vec<u32> = nodes().map(first_class).collect();
     let mut budget = Budget::new("comparing tails (a smaller k needs fewer)", context);
     let (mut lists, mut count) = (FxHashMap::default(), 0);
     for _ in 0..options.k {

@@ -52,8 +52,8 @@ impl Learn for Ostia {
         let tree = PrefixTree::new(&oriented.inputs);
         let mut outputs = Outputs::of(&oriented);
         let mut places = None;
-        if let Some((alphabet, dfa)) = training.acceptor {
-            places = Some(domain_states(alphabet, dfa, &pairs, &tree, direction, context)?);
+        if let Some(domain) = training.acceptor {
+            places = Some(domain_states(domain, &pairs, &tree, direction, context)?);
         }
         let written = outputs::onward(&tree, &oriented, false);
         let mut merger = Merger::new(&tree, |node| written[node.index()]);
@@ -80,8 +80,7 @@ impl Learn for Ostia {
 /// For each prefix of `tree`, the state that it reaches in the minimal automaton of the domain, as
 /// the transducer will read that. Fails if an input of `pairs` is outside the domain.
 fn domain_states(
-    alphabet: &Alphabet,
-    domain: &Dfa,
+    (alphabet, domain): (&Alphabet, &Dfa),
     pairs: &Pairs,
     tree: &PrefixTree,
     direction: Direction,

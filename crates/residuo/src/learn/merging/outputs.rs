@@ -66,8 +66,8 @@ impl<'a> Outputs<'a> {
                 builder.set_ending(state, self.get(ending), Support::Attested);
             }
             for arc in merger.arcs(red) {
-                let (output, target) =
-                    (self.get(merger.note(arc).arc), numbers[&merger.target(arc)]);
+                let output = self.get(merger.note(arc).arc);
+                let target = numbers[&merger.target(arc)];
                 builder.add_arc(state, merger.symbol(arc), output, target, Support::Attested);
             }
         }
@@ -125,10 +125,8 @@ pub(crate) fn onward(tree: &PrefixTree, pairs: &Pairs, with_opening: bool) -> Ve
         end: pairs.outputs.start(pair + 1) as u32,
     };
     let nodes = StateId::all(tree.node_count());
-    let mut written: Vec<Written> = nodes
-        .clone()
-        .map(|node| Written { arc: Stretch::default(), ending: tree.word(node).map(whole) })
-        .collect();
+    let at_end = |node| Written { arc: Stretch::default(), ending: tree.word(node).map(whole) };
+    let mut written: Vec<Written> = nodes.clone().map(at_end).collect();
     // First each arc holds all that is written from the start of the word.
     for node in nodes.clone().rev().filter(|&node| with_opening || node != PrefixTree::ROOT) {
         let below = tree.children(node).map(|child| written[child.index()].arc);

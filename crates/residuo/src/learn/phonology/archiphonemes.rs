@@ -11,12 +11,11 @@ use super::refine::{Start, refine};
 use super::rewrites::Pooling;
 use super::rule_list::RuleList;
 use super::scorer::Scorer;
-use super::set::{LETTERS, Letter, Set, letter};
+use super::set::{LETTERS, Letter, Set};
 use super::slot::Slot;
 use super::triggers;
 use super::tuning::{ABSTRACT_RATIO, MAX_ARCHIPHONEMES, MAX_BRANCHES, OUTCOME_RARITY};
 use crate::Result;
-use crate::corpus::WordList;
 
 pub struct Archiphonemes {
     /// For each abstract letter, what it becomes, commonest first.
@@ -25,8 +24,8 @@ pub struct Archiphonemes {
 
 impl Archiphonemes {
     pub fn new(scorer: &Scorer<'_>) -> Self {
-        let read = letter_counts(&scorer.sample.inputs);
-        let written = letter_counts(&scorer.sample.wanted);
+        let read = scorer.sample.inputs.symbol_counts(LETTERS);
+        let written = scorer.sample.wanted.symbol_counts(LETTERS);
         let proposals = proposals::of_inputs(&Slot::new(scorer, &[], &[]).vacant(false));
         let mut outcomes: Vec<Vec<Rewrite>> = Vec::new();
         for target in scorer.book.all.iter() {
@@ -102,10 +101,4 @@ impl Archiphonemes {
         };
         Hypothesis::unconditional(self.commonest().filter(is_open)).trimmed()
     }
-}
-
-fn letter_counts(words: &WordList) -> [usize; LETTERS] {
-    let mut counts = [0; LETTERS];
-    words.symbols().iter().for_each(|&item| counts[usize::from(letter(item))] += 1);
-    counts
 }

@@ -100,7 +100,7 @@ impl<'a> Codebook<'a> {
     }
 
     fn add_natural_classes(&mut self) {
-        let features = self.segments.feature_count();
+        let features = self.segments.inventory.features.len();
         let signs = [Sign::Plus, Sign::Minus, Sign::Either];
         let having = |spec| self.having(spec);
         let classes = natural_classes::find(self.all, features, &signs, having, MAX_CLASSES);
@@ -215,7 +215,8 @@ impl<'a> Codebook<'a> {
             let sign = self.segments.sign(result, feature)?;
             (self.segments.sign(source, feature) != Some(sign)).then_some(Spec { feature, sign })
         };
-        let values: Vec<Spec> = (0..self.segments.feature_count()).filter_map(changed).collect();
+        let values: Vec<Spec> =
+            (0..self.segments.inventory.features.len()).filter_map(changed).collect();
         let few = (1..=MAX_SPECS).contains(&values.len());
         (few && self.counterparts(&values)[usize::from(from)] == to).then_some(values)
     }

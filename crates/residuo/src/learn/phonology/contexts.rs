@@ -6,7 +6,6 @@
 
 use super::hypothesis::{Hypothesis, Test, sweeps};
 use super::scored::Scored;
-use super::scorer::Scorer;
 use super::set::{LETTERS, Set};
 use super::sites::{Environments, Site, thinned};
 use super::slot::{Spot, Trial};
@@ -60,16 +59,14 @@ fn gains<'a>(trial: &Trial<'_>, rule: &'a Hypothesis) -> Vec<Opportunity<'a>> {
 /// Inserting a letter on either side of its like has one result, and so has deleting either of two
 /// like letters. Where that is common, the gains are read twice: for the first and for the last.
 fn readings<'a>(trial: &Trial<'_>, gains: Vec<Opportunity<'a>>) -> Vec<Vec<Opportunity<'a>>> {
-    let are_twins = |&Opportunity { spot: one, output, gain }: &Opportunity<'_>,
-                     next: &Opportunity<'_>| {
-        let other = next.spot;
-        let input = &trial.slot.inputs[one.word];
-        let adjacent = gain > 0.0 && (one.word, one.at + 1) == (other.word, other.at);
-        adjacent
-            && match output.as_slice() {
-                [] => input[one.at] == input[other.at],
-                inserted => trial.inserts && inserted == [input[one.at]],
-            }
+    let are_twins = |one: &Opportunity<'_>, next: &Opportunity<'_>| {
+        let Spot { word, at } = one.spot;
+        let input = &trial.slot.inputs[word];
+        match one.output.as_slice() {
+            _ if one.gain <= 0.0 || (word, at + 1) != (next.spot.word, next.spot.at) => false,
+            [] => input[at] == input[at + 1],
+            inserted => trial.inserts && inserted == [input[at]],
+        }
     };
     let runs = || gains.chunk_by(are_twins);
     let gaining = runs().filter(|run| run[0].gain > 0.0).count();
@@ -91,13 +88,11 @@ fn fitted(
     for &Opportunity { spot, output, gain } in gains {
         ideal.set(spot, (gain > 0.0).then_some(output));
     }
-    let scorer = trial.slot.scorer;
     let environments = Environments::new(&ideal);
     let fitter = |sweep| Fitter {
-        scorer,
         environments: &environments,
         sites: gains.iter().map(|at| environments.site(at.spot, sweep, at.gain)).collect(),
-        own: (rule.targets() | rule.results()) & scorer.book.all,
+        own: (rule.targets() | rule.results()) & environments.scorer.book.all,
     };
     let with = |sweep, fit: &Fit| {
         let tests = [&rule.tests[..usize::from(rule.is_branching())], &fit.tests].concat();
@@ -122,7 +117,6 @@ struct Fit {
 }
 
 struct Fitter<'a> {
-    scorer: &'a Scorer<'a>,
     environments: &'a Environments<'a>,
     sites: Vec<Site>,
     /// The letters that the rule reads and writes, which are a likely tier.
@@ -141,7 +135,7 @@ impl Fitter<'_> {
     }
 
     fn matching(&self, fit: &Fit) -> Vec<Site> {
-        self.scorer.spend(self.sites.len() * (1 + fit.tests.len()));
+        self.environments.scorer.spend(self.sites.len() * (1 + fit.tests.len()));
         let matches = |site: &&Site| {
             fit.targets.has(site.target) && self.environments.meets(site, &fit.tests)
         };
@@ -158,7 +152,8 @@ impl Fitter<'_> {
             }
             let test = self.best_test(&sites, &fit.tests, None, distant);
             let fewer = gaining_targets(&sites, fit.targets);
-            let listing = self.scorer.book.letter_bits * (fit.targets - fewer.value).len() as f32;
+            let listing = self.environments.scorer.book.letter_bits
+                * (fit.targets - fewer.value).len() as f32;
             match test.value {
                 _ if fewer.worth - listing > test.worth + LEAST_SAVING => fit.targets = fewer.value,
                 Some(test) => fit.tests.push(test),
@@ -192,7 +187,8 @@ impl Fitter<'_> {
         }
         fit.tests.sort_by_key(|test| (test.place.reach, test.place.side));
         let gain: f32 = self.matching(&fit).iter().map(|site| site.gain).sum();
-        let bits: f32 = fit.tests.iter().map(|test| self.scorer.book.test_bits(test)).sum();
+        let bits: f32 =
+            fit.tests.iter().map(|test| self.environments.scorer.book.test_bits(test)).sum();
         Scored { value: fit, worth: gain - bits }
     }
 
@@ -204,7 +200,7 @@ impl Fitter<'_> {
         old: Option<Test>,
         distant: bool,
     ) -> Scored<Option<Test>> {
-        let book = self.scorer.book;
+        let book = self.environments.scorer.book;
         let (gained, lost) = masses(sites);
         let mut best = Scored { value: None, worth: gained - lost };
         let offer = |best: &mut Scored<_>, Scored { value: test, worth }: Scored<Test>| {
@@ -231,15 +227,13 @@ impl Fitter<'_> {
         if distant {
             let few = thinned(sites, TIER_SITES);
             let places = [Reach::Nearest, Reach::Farthest].into_iter().flat_map(both_sides);
-            let found = places
-                .filter(|&place| hopeful(&best, place))
-                .map(|place| projections(&few, place).search(self.own));
-            match found.reduce(Scored::or_better) {
-                Some(found) if few.len() == sites.len() => offer(&mut best, found),
-                Some(Scored { value: test, .. }) => {
-                    offer(&mut best, projections(sites, test.place).improve(test))
+            let search = |place| projections(&few, place).search(self.own);
+            let found = places.filter(|&place| hopeful(&best, place)).map(search);
+            if let Some(mut found) = found.reduce(Scored::or_better) {
+                if few.len() < sites.len() {
+                    found = projections(sites, found.value.place).improve(found.value);
                 }
-                None => {}
+                offer(&mut best, found);
             }
         }
         best

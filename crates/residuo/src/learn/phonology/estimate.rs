@@ -31,11 +31,6 @@ impl Estimate {
         self.wrong > 0 && ROOM_ONE_IN * self.wrong >= self.tested
     }
 
-    /// Whether the models made more than half as many errors as copying does.
-    fn is_poor(&self) -> bool {
-        2 * self.wrong > self.changed
-    }
-
     pub fn report(&self) -> Report {
         let share = |wrong: usize| 1.0 - wrong as f64 / self.tested.max(1) as f64;
         let accuracy = share(self.wrong);
@@ -47,7 +42,9 @@ impl Estimate {
         };
         let mut text = message!((percent(accuracy)) " right, {how}; copying the input gets ");
         text.push(percent(copying));
-        if self.is_poor() {
+        // A model is poor if it makes more than half as many errors as copying does.
+        let is_poor = 2 * self.wrong > self.changed;
+        if is_poor {
             text.push(message!(
                 "\nThis model is poor: it explains few of the changes. The pairs may be too few,\n"
                 "or irregular, or split into the wrong symbols (see " [symbols] ")."
@@ -58,7 +55,7 @@ impl Estimate {
         report.fact("held_out_pairs", self.tested);
         report.fact("held_out_accuracy", accuracy);
         report.fact("copying_accuracy", copying);
-        report.fact("poor", self.is_poor());
+        report.fact("poor", is_poor);
         report
     }
 }

@@ -83,10 +83,7 @@ impl Agreement {
     /// One branch for each choice of values, or for each letter.
     pub fn branches(&self, targets: Set, book: &Codebook<'_>) -> Vec<Branch> {
         let by_letter = |rewrites: &dyn Fn(Letter) -> Vec<Rewrite>| {
-            let branch = |trigger| Branch {
-                triggers: Set::EMPTY.with(trigger),
-                rewrites: rewrites(trigger),
-            };
+            let branch = |one| Branch { triggers: Set::EMPTY.with(one), rewrites: rewrites(one) };
             book.all.without(OTHER).iter().map(branch).collect()
         };
         match self {
@@ -209,13 +206,12 @@ impl Hypothesis {
     pub fn pass(&self, book: &Codebook<'_>) -> Pass {
         let size = book.lettering.size();
         let probe = |(position, test): (usize, &Test)| {
+            let stops = test.tier.with(EDGE);
             let verdict = |found: Letter| {
                 let branch = if position == 0 { self.branch_for(found) } else { Some(0) };
                 match branch.filter(|_| test.class.has(found)) {
                     Some(branch) => Verdict::Case(branch as u8),
-                    None if test.place.is_local() || test.tier.with(EDGE).has(found) => {
-                        Verdict::Fail
-                    }
+                    None if test.place.is_local() || stops.has(found) => Verdict::Fail,
                     None => Verdict::Skip,
                 }
             };

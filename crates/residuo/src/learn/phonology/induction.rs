@@ -128,7 +128,7 @@ impl<'a> Induction<'a> {
         let mut rules = self.rules.clone();
         rules.extend(archiphonemes.defaults(&rules, &scorer));
         let mut written = self.written(&rules);
-        written.rules.splice(..0, stems::rules(&rules, &archiphonemes, &scorer));
+        written.rules.splice(..0, stems::rules(&rules, archiphonemes.letters(), &scorer));
         written
     }
 }

@@ -88,10 +88,8 @@ fn agreeing(agreement: &Agreement, coverages: &[Coverage<'_>]) -> Vec<Branch> {
     let book = coverages[0].trial.slot.scorer.book;
     let possible = agreement.branches(book.all, book);
     let gain = |target| -> f32 {
-        let gain = |(branch, coverage): (&Branch, &Coverage<'_>)| {
-            Some(coverage.gain(target, branch.output(target)?))
-        };
-        possible.iter().zip(coverages).filter_map(gain).sum()
+        let branches = possible.iter().zip(coverages);
+        branches.filter_map(|(branch, it)| Some(it.gain(target, branch.output(target)?))).sum()
     };
     let targets = match agreement {
         Agreement::Features { features, opposite } => {
@@ -179,6 +177,6 @@ impl Coverage<'_> {
         }
         let gain: f32 = rewrites.iter().map(|rewrite| gains[usize::from(rewrite.target)]).sum();
         rewrites.sort_unstable();
-        Scored { worth: gain - book.rewrite_bits(&rewrites), value: rewrites }
+        Scored { worth: gain - book.changes(&rewrites).bits, value: rewrites }
     }
 }

@@ -99,9 +99,8 @@ fn pieces<'a>(
 /// For each symbol, how often an edit reads or writes it.
 fn count_changes(pairs: &Pairs, positions: &[usize]) -> Vec<usize> {
     let mut counts = vec![0; pairs.alphabet.len()];
-    for (input, output) in
-        positions.iter().flat_map(|&at| pieces(&pairs.inputs[at], &pairs.outputs[at]))
-    {
+    let cut = |&at: &usize| pieces(&pairs.inputs[at], &pairs.outputs[at]);
+    for (input, output) in positions.iter().flat_map(cut) {
         for run in Alignment::new(input, output).runs().filter(|run| !run.is_kept) {
             run.input.iter().chain(run.output).for_each(|symbol| counts[symbol.index()] += 1);
         }

@@ -22,14 +22,8 @@ pub struct Scorer<'a> {
 
 impl<'a> Scorer<'a> {
     pub fn new(book: &'a Codebook<'a>, sample: &'a PairSample, context: &'a Context) -> Self {
-        Self {
-            book,
-            sample,
-            context,
-            letter_bits: book.letter_bits.round(),
-            work: Cell::new(0),
-            myers: RefCell::default(),
-        }
+        let letter_bits = book.letter_bits.round();
+        Self { book, sample, context, letter_bits, work: Cell::new(0), myers: RefCell::default() }
     }
 
     /// Counts work, in units of about one letter read.

@@ -35,7 +35,8 @@ impl<'a> Environments<'a> {
     pub fn new(trial: &'a Trial<'a>) -> Self {
         let mut letters = MARGIN.to_vec();
         let mut starts = Vec::new();
-        let mut spans = Vec::with_capacity(trial.spot_count());
+        let mut spans =
+            Vec::with_capacity(trial.slot.inputs.symbols().len() + trial.slot.inputs.len());
         for (word, input) in trial.slot.inputs.iter().enumerate() {
             starts.push(letters.len() as u32);
             letters.extend(input.iter().copied().map(letter));
@@ -85,15 +86,13 @@ impl<'a> Environments<'a> {
     #[inline]
     pub fn find(&self, site: &Site, Place { side, reach }: Place, tier: &Set) -> Letter {
         let mut on_tier = self.outwards(site, side).filter(|&found| tier.has(found));
-        match (reach, side) {
-            (Reach::Step(steps), Side::Left) => {
-                self.letters[site.left as usize + 1 - usize::from(steps)]
-            }
-            (Reach::Step(steps), Side::Right) => {
-                self.letters[site.right as usize + usize::from(steps) - 1]
-            }
-            (Reach::Nearest, _) => on_tier.next().unwrap_or(EDGE),
-            (Reach::Farthest, _) => on_tier.last().unwrap_or(EDGE),
+        match reach {
+            Reach::Step(steps) => match side {
+                Side::Left => self.letters[site.left as usize + 1 - usize::from(steps)],
+                Side::Right => self.letters[site.right as usize + usize::from(steps) - 1],
+            },
+            Reach::Nearest => on_tier.next().unwrap_or(EDGE),
+            Reach::Farthest => on_tier.last().unwrap_or(EDGE),
         }
     }
 

@@ -80,11 +80,8 @@ impl<'a> Slot<'a> {
         self.scorer.spend(self.inputs.symbols().len());
         let data_cost = |(index, input): (usize, &[Symbol])| {
             input.clone_into(word);
-            if pass.apply(word, scratch) {
-                self.finish(index, word, scratch)
-            } else {
-                self.idle[index]
-            }
+            let is_changed = pass.apply(word, scratch);
+            if is_changed { self.finish(index, word, scratch) } else { self.idle[index] }
         };
         self.inputs.iter().enumerate().map(data_cost).sum()
     }
@@ -140,14 +137,10 @@ impl Trial<'_> {
         if self.inserts { GAP } else { letter(self.slot.inputs[spot.word][spot.at]) }
     }
 
-    /// A number for each spot, below [`Trial::spot_count`].
+    /// A number for each spot.
     #[inline]
     pub fn index(&self, spot: Spot) -> usize {
         self.slot.inputs.start(spot.word) + spot.word + spot.at
-    }
-
-    pub fn spot_count(&self) -> usize {
-        self.written.len()
     }
 
     /// What is written at a spot, if the rule applies there.

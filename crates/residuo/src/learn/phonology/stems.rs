@@ -6,7 +6,6 @@
 
 use std::collections::BTreeMap;
 
-use super::archiphonemes::Archiphonemes;
 use super::hypothesis::{Hypothesis, Rewrite, Test};
 use super::scorer::Scorer;
 use super::set::{EDGE, Letter, Set, letter, spelt};
@@ -26,12 +25,8 @@ struct Stem {
 }
 
 /// Rules for the exceptional stems, which go before all of `rules`.
-pub fn rules(
-    rules: &[Hypothesis],
-    archiphonemes: &Archiphonemes,
-    scorer: &Scorer<'_>,
-) -> Vec<Rule> {
-    let harmonies = Harmonies::new(rules, archiphonemes, scorer);
+pub fn rules(rules: &[Hypothesis], abstract_letters: Set, scorer: &Scorer<'_>) -> Vec<Rule> {
+    let harmonies = Harmonies::new(rules, abstract_letters, scorer);
     if harmonies.tests.is_empty() {
         return Vec::new();
     }
@@ -83,13 +78,11 @@ impl Stem {
     /// The gain of the stem's rule in each word of the sample that it would change.
     fn gains(&self, trial: &Trial<'_>) -> Vec<f32> {
         let gain = |(word, input): (usize, &[Symbol])| {
+            let stem = &self.letters[..];
             let stops = |item: &Symbol| self.tier.has(letter(*item));
             let at = match self.side {
-                Side::Left => {
-                    self.letters.len()
-                        + input.strip_prefix(&self.letters[..])?.iter().position(stops)?
-                }
-                Side::Right => input.strip_suffix(&self.letters[..])?.iter().rposition(stops)?,
+                Side::Left => input.strip_prefix(stem)?.iter().position(stops)? + stem.len(),
+                Side::Right => input.strip_suffix(stem)?.iter().rposition(stops)?,
             };
             let rewrite =
                 self.rewrites.iter().find(|rewrite| rewrite.target == letter(input[at]))?;
@@ -107,14 +100,13 @@ struct Harmonies {
 }
 
 impl Harmonies {
-    fn new(rules: &[Hypothesis], archiphonemes: &Archiphonemes, scorer: &Scorer<'_>) -> Self {
+    fn new(rules: &[Hypothesis], abstract_letters: Set, scorer: &Scorer<'_>) -> Self {
         let test = |target: Letter| {
             let settling = rules.iter().filter(|rule| rule.targets().has(target));
             let test = settling.flat_map(|rule| &rule.tests).next()?;
             (test.place.reach == Reach::Nearest).then_some((target, *test))
         };
-        let mut tests: Vec<(Letter, Test)> =
-            archiphonemes.letters().iter().filter_map(test).collect();
+        let mut tests: Vec<(Letter, Test)> = abstract_letters.iter().filter_map(test).collect();
         let letters: Set = tests.iter().map(|(target, _)| *target).collect();
         for (_, test) in &mut tests {
             test.class = test.tier - letters;
@@ -131,10 +123,9 @@ impl Harmonies {
             self.tests.iter().find(|(target, _)| *target == trial.target(spot))?;
         let input = &trial.slot.inputs[spot.word];
         let side = test.place.side;
-        let mut inwards = if side == Side::Left {
-            input[..spot.at].to_vec()
-        } else {
-            input[spot.at + 1..].iter().rev().copied().collect()
+        let mut inwards = match side {
+            Side::Left => input[..spot.at].to_vec(),
+            Side::Right => input[spot.at + 1..].iter().rev().copied().collect(),
         };
         let at = inwards.iter().rposition(|&item| test.tier.has(letter(item)));
         let at = at.filter(|&at| test.class.has(letter(inwards[at])))?;

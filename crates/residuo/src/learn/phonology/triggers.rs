@@ -118,10 +118,8 @@ pub fn candidates(trial: &Trial<'_>, rule: &Hypothesis) -> Vec<Hypothesis> {
     let mut gains = Vec::new();
     for spot in trial.spots().filter(|&spot| targets.has(trial.target(spot))) {
         if actual.meets(&actual.site(spot, rule.sweep, 0.0), &rule.tests[1..]) {
-            let scored = |value| Scored {
-                value,
-                worth: Option::map_or(value, 0.0, |output| trial.gain(spot, output)),
-            };
+            let worth = |value: Option<_>| value.map_or(0.0, |output| trial.gain(spot, output));
+            let scored = |value| Scored { value, worth: worth(value) };
             let mut best = scored(trial.written(spot)).or_better(scored(None));
             for branch in &rule.branches {
                 let own = scored(branch.output(trial.target(spot)));

@@ -68,10 +68,6 @@ impl Codebook<'_> {
         place_bits(test.place) + tier_bits + rule.branches.iter().map(&mut claim).sum::<f32>()
     }
 
-    pub fn rewrite_bits(&self, rewrites: &[Rewrite]) -> f32 {
-        self.changes(rewrites).bits
-    }
-
     /// The cost of listing one rewrite.
     pub fn listing_bits(&self, rewrite: &Rewrite) -> f32 {
         self.letter_bits * (1 + rewrite.output.len()) as f32
@@ -221,7 +217,8 @@ impl Codebook<'_> {
         shifts
     }
 
-    fn changes(&self, rewrites: &[Rewrite]) -> Priced<Vec<Change>> {
+    /// The cheapest way to write these rewrites.
+    pub fn changes(&self, rewrites: &[Rewrite]) -> Priced<Vec<Change>> {
         let (deletions, others): (Vec<Rewrite>, Vec<Rewrite>) =
             rewrites.iter().cloned().partition(|rewrite| rewrite.output.is_empty());
         let by_features = self.shifts(&others).into_iter().filter_map(|to| self.shift(&others, to));
@@ -253,13 +250,8 @@ impl Codebook<'_> {
         let class = self.targets(std::slice::from_ref(&values), |target| {
             let has =
                 |rewrites: &[Rewrite]| rewrites.iter().any(|rewrite| rewrite.target == target);
-            if has(&irregular) {
-                0.0
-            } else if has(&regular) {
-                DECISIVE
-            } else {
-                -DECISIVE
-            }
+            let gain = if has(&regular) { DECISIVE } else { -DECISIVE };
+            if has(&irregular) { 0.0 } else { gain }
         });
         let Priced { mut text, bits } = self.list(&irregular);
         let bits = bits + SHIFT_BITS + self.spec_bits * values.len() as f32 + class.bits;

@@ -17,7 +17,7 @@ use crate::learn::{birfsa, reversible};
 use crate::machine::Machine;
 use crate::machine::automaton::Automaton;
 use crate::stats::code_length::subset_nats;
-use crate::symbol::StateId;
+use crate::symbol::{StateId, sorted_set};
 use crate::{Budget, Context, Result};
 
 /// A learner of automata.
@@ -221,11 +221,7 @@ impl Found<'_> {
 }
 
 /// The minimal deterministic form of a machine, if it is small enough.
-pub(super) fn small_dfa(
-    machine: &Machine,
-    words: &Words,
-    context: &Context,
-) -> Result<Option<Dfa>> {
+pub fn small_dfa(machine: &Machine, words: &Words, context: &Context) -> Result<Option<Dfa>> {
     let nfa = within_limits(language(machine).to_nfa(&words.alphabet, context))?;
     let Some(nfa) = nfa.filter(|nfa| nfa.state_count() <= MAX_STATES) else { return Ok(None) };
     let room = MAX_STATES
@@ -238,13 +234,10 @@ pub(super) fn small_dfa(
 pub(super) fn cost(nfa: &Nfa, symbols: usize) -> f64 {
     let of_state = |state: StateId| {
         let arcs = nfa.arcs(state);
-        let mut targets: Vec<StateId> = arcs.iter().map(|arc| arc.1).collect();
-        targets.sort_unstable();
-        targets.dedup();
-        let distinct = targets.len().max(1) as f64;
+        let targets = sorted_set(arcs.iter().map(|arc| arc.1)).len().max(1) as f64;
         subset_nats(arcs.chunk_by(|one, other| one.0 == other.0).count(), symbols)
-            + distinct * libm::log(2.0 * nfa.state_count() as f64)
-            + arcs.len() as f64 * libm::log(distinct)
+            + targets * libm::log(2.0 * nfa.state_count() as f64)
+            + arcs.len() as f64 * libm::log(targets)
     };
     nfa.states().map(of_state).sum()
 }

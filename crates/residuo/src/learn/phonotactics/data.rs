@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::classes;
-use super::induction::{Set, WordSample, symbol_counts};
+use super::induction::{Set, WordSample};
 use super::tuning::{ENOUGH_HELD_OUT, FOLDS, MAX_CLASSES, MAX_COUNTER_EXAMPLES, TELLING_COUNTS};
 use crate::Context;
 use crate::corpus::{WordList, Words};
@@ -47,7 +47,8 @@ pub(super) fn prepare(words: Words, features: Option<&FeatureTable>) -> (Words, 
     undo_copying(&mut words.counts);
     let invalid = std::mem::take(&mut words.invalid);
     let read = words.alphabet.clone();
-    let used = read.names().zip(symbol_counts(&words)).filter(|&(_, count)| count > 0);
+    let used =
+        read.names().zip(words.valid.symbol_counts(read.len())).filter(|&(_, count)| count > 0);
     words.alphabet = Alphabet::of(used.map(|(name, _)| name));
     let renaming = read.names().map(|name| words.alphabet.get(name).unwrap_or_default());
     words.valid.rename(&renaming.collect::<Vec<_>>());
@@ -94,7 +95,7 @@ impl<'a> WordData<'a> {
             folds.extend((!held_out.is_empty()).then(|| Fold::new(&words, &sample, held_out)));
         }
 
-        let counts = symbol_counts(all);
+        let counts = all.valid.symbol_counts(all.alphabet.len());
         let mut out_of_vocabulary = BTreeSet::new();
         // Where unseen symbols have joined the alphabet, one seen once would have joined too.
         if !counts.contains(&0) {
@@ -152,7 +153,7 @@ fn bounded(all: &Words) -> (Cow<'_, Words>, WordSample) {
 
 /// The natural classes if there are features, or else the digits and the letters.
 fn named_sets(words: &Words, features: Option<&FeatureTable>, sample: &WordSample) -> Vec<Set> {
-    let Words { alphabet, .. } = words;
+    let alphabet = &words.alphabet;
     let Some(table) = features else {
         let classes = classes::character_classes(words).into_iter();
         return classes.filter(|class| !class.is_empty()).map(|it| sample.letters(it)).collect();

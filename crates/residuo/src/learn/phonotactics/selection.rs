@@ -113,10 +113,8 @@ impl<'a> ModelSelection<'a> {
 
     /// The simplest candidate of which the words are a complete sample, unless a rate must be kept.
     fn simplest_complete(&self) -> Option<usize> {
-        let complete = self.candidates.iter().enumerate().filter(|(_, candidate)| {
-            self.false_alarms.is_none()
-                && candidate.identification == Some(Identification::Complete)
-        });
+        let all = self.candidates.iter().enumerate().filter(|_| self.false_alarms.is_none());
+        let complete = all.filter(|(_, one)| one.identification == Some(Identification::Complete));
         complete.min_by(|(_, one), (_, other)| one.cost.total_cmp(&other.cost)).map(|(at, _)| at)
     }
 

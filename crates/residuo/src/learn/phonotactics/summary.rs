@@ -5,7 +5,7 @@ use std::f64::consts::LN_2;
 use serde_json::json;
 
 use super::candidate::Candidate;
-use super::identification::Identification;
+use super::identification::Identification::{Characteristic, Complete};
 use super::selection::ModelSelection;
 use crate::machine::Machine;
 use crate::report::{counted, percent, table, thousands};
@@ -46,18 +46,13 @@ pub(super) fn summarise(
 
 /// What follows the name of the winner, if merit alone did not choose it.
 fn reason(chosen: &Candidate, rate: f64, false_alarms: Option<f64>) -> String {
+    let is_free = chosen.components.is_empty();
     let reason = match (false_alarms, chosen.identification) {
         (Some(granted), _) if rate > granted => ": no model is expected to reject as few as ",
         (Some(_), _) => ", the tightest that is expected to reject at most ",
-        (None, Some(Identification::Characteristic)) => {
-            ": the data holds a characteristic sample of this language"
-        }
-        (None, Some(Identification::Complete)) => {
-            ": the data is every word of this language up to some length"
-        }
-        _ if chosen.components.is_empty() => {
-            ": the data supports none, as chance explains its gaps"
-        }
+        (_, Some(Characteristic)) => ": the data holds a characteristic sample of this language",
+        (_, Some(Complete)) => ": the data is every word of this language up to some length",
+        _ if is_free => ": the data supports none, as chance explains its gaps",
         _ => "",
     };
     format!("{reason}{}", false_alarms.map(percent).unwrap_or_default())
@@ -100,12 +95,11 @@ fn rank(selection: &ModelSelection<'_>, winner: usize, report: &mut Report) {
             "name": candidate.name, "bits_saved": bits, "merit": merit,
             "expected_rejected": rate, "distrusted": doubt,
         }));
+        let was_passed_over = rate.is_none() && !candidate.components.is_empty();
         let note = match doubt {
             _ if at == winner => "chosen".to_owned(),
             Some(doubt) => format!("distrusted: {doubt}"),
-            None if rate.is_none() && !candidate.components.is_empty() => {
-                "could not win".to_owned()
-            }
+            None if was_passed_over => "could not win".to_owned(),
             None => String::new(),
         };
         let rate = rate.map_or("-".to_owned(), percent);

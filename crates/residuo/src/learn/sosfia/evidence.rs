@@ -3,7 +3,7 @@
 //! The least words that reach the states form a tree. Each input walks down it, and its output is
 //! folded into the first transition off the tree. The prefixes are combined upward at the end.
 
-use crate::acceptor::Dfa;
+use crate::acceptor::WordTree;
 use crate::learn::structure::{Transition, Unfolding};
 use crate::symbol::{StateId, Symbol, common_prefix};
 use crate::text::Names;
@@ -18,28 +18,22 @@ pub(in crate::learn) enum Unseen {
     WritesNothing,
 }
 
-enum Slot {
-    /// The transition is in the tree.
-    Inner,
-    /// The common prefix of the outputs that left the tree here.
-    Leaf(Vec<Symbol>),
-}
-
 pub(in crate::learn) struct Evidence<'a> {
     unfolding: Unfolding<'a>,
-    /// For each state of an automaton, the state and symbol by which its least word enters it.
-    tree: Vec<Option<(StateId, Symbol)>>,
-    /// For each transition that has been visited.
-    slots: Vec<Slot>,
+    /// The least word of each state of an automaton.
+    tree: WordTree,
+    /// For each visited transition that is off the tree, the common prefix of its words' outputs.
+    leaves: Vec<Option<Vec<Symbol>>>,
 }
 
 impl<'a> Evidence<'a> {
+    /// An automaton's states must be in their canonical order.
     pub fn new(structure: &'a Structure) -> Self {
         let tree = match structure {
-            Structure::Automaton(dfa) => breadth_first_tree(dfa),
-            _ => Vec::new(),
+            Structure::Automaton(dfa) => dfa.first_words(),
+            _ => WordTree::default(),
         };
-        Self { unfolding: Unfolding::new(structure), tree, slots: vec![Slot::Inner] }
+        Self { unfolding: Unfolding::new(structure), tree, leaves: vec![None] }
     }
 
     /// Adds a pair, with both sides in the order in which the machine meets them.
@@ -50,18 +44,15 @@ impl<'a> Evidence<'a> {
             // An input outside the structure is refused when the fit is checked.
             let Some(number) = self.unfolding.follow(state, symbol) else { break };
             let transition = self.unfolding.transitions[number];
-            if number == self.slots.len() {
+            if number == self.leaves.len() {
                 self.unfolding.check_size(context)?;
-                let is_inner = self.is_in_tree(transition);
-                self.slots.push(if is_inner { Slot::Inner } else { Slot::Leaf(output.to_vec()) });
+                self.leaves.push((!self.is_in_tree(transition)).then(|| output.to_vec()));
             }
-            match &mut self.slots[number] {
-                Slot::Inner => state = transition.target,
-                Slot::Leaf(common) => {
-                    common.truncate(common_prefix(common, output));
-                    break;
-                }
+            if let Some(common) = &mut self.leaves[number] {
+                common.truncate(common_prefix(common, output));
+                break;
             }
+            state = transition.target;
         }
         Ok(())
     }
@@ -71,7 +62,8 @@ impl<'a> Evidence<'a> {
         match self.unfolding.structure {
             _ if symbol == EDGE => false,
             Structure::Automaton(_) => {
-                self.tree[to[0].index()] == Some((StateId(from[0].0), symbol))
+                let [from, to] = [from, to].map(|memory| StateId(memory[0].0));
+                to != WordTree::EMPTY && self.tree.link(to) == (from, symbol)
             }
             // A memory is first reached by spelling it out from the start of the word.
             _ => from.first() == Some(&EDGE) && source != target,
@@ -82,11 +74,10 @@ impl<'a> Evidence<'a> {
     fn common_prefixes(&self) -> Vec<Option<&[Symbol]>> {
         let mut common: Vec<Option<&[Symbol]>> = vec![None; self.unfolding.state_count()];
         // A transition is first visited after the one above it, so this goes upward.
-        for (slot, transition) in self.slots.iter().zip(&self.unfolding.transitions).skip(1).rev() {
-            if let Some(below) = slot.prefix(transition, &common) {
-                let so_far = common[transition.source.index()];
-                common[transition.source.index()] =
-                    Some(so_far.map_or(below, |so_far| &below[..common_prefix(so_far, below)]));
+        for (leaf, arc) in self.leaves.iter().zip(&self.unfolding.transitions).skip(1).rev() {
+            if let Some(below) = leaf.as_deref().or(common[arc.target.index()]) {
+                let so_far = common[arc.source.index()].get_or_insert(below);
+                *so_far = &below[..common_prefix(so_far, below)];
             }
         }
         common
@@ -105,9 +96,10 @@ impl<'a> Evidence<'a> {
     ) -> Result<(Transducer, usize)> {
         let (structure, common) = (self.unfolding.structure, self.common_prefixes());
         let mut labelled = vec![Vec::new(); common.len()];
-        for (slot, transition) in self.slots.iter().zip(&self.unfolding.transitions).skip(1) {
+        for (leaf, transition) in self.leaves.iter().zip(&self.unfolding.transitions).skip(1) {
             let source = transition.source.index();
-            if let Some((before, after)) = common[source].zip(slot.prefix(transition, &common)) {
+            let after = leaf.as_deref().or(common[transition.target.index()]);
+            if let Some((before, after)) = common[source].zip(after) {
                 labelled[source].push((transition.symbol, &after[before.len()..]));
             }
         }
@@ -146,32 +138,4 @@ impl<'a> Evidence<'a> {
             })?;
         Ok((machine, unsupported))
     }
-}
-
-impl Slot {
-    /// The common prefix of the outputs of the words that take this slot's transition.
-    fn prefix<'a>(
-        &'a self,
-        transition: &Transition,
-        common: &[Option<&'a [Symbol]>],
-    ) -> Option<&'a [Symbol]> {
-        match self {
-            Self::Leaf(prefix) => Some(prefix),
-            Self::Inner => common[transition.target.index()],
-        }
-    }
-}
-
-fn breadth_first_tree(dfa: &Dfa) -> Vec<Option<(StateId, Symbol)>> {
-    let mut tree = vec![None; dfa.as_nfa().state_count()];
-    let mut queue = std::collections::VecDeque::from_iter(dfa.start());
-    while let Some(state) = queue.pop_front() {
-        for &(symbol, target) in dfa.as_nfa().arcs(state) {
-            if Some(target) != dfa.start() && tree[target.index()].is_none() {
-                tree[target.index()] = Some((state, symbol));
-                queue.push_back(target);
-            }
-        }
-    }
-    tree
 }

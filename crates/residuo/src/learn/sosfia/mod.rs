@@ -155,8 +155,8 @@ fn for_each_pair(
     context: &Context,
     mut visit: impl FnMut(Line, &mut [Symbol], &mut [Symbol], &Alphabet) -> Result<()>,
 ) -> Result<Alphabet> {
-    let (mut splitter, mut input, mut output) =
-        (Splitter::new(rows.spelling(), alphabet)?, Vec::new(), Vec::new());
+    let mut splitter = Splitter::new(rows.spelling(), alphabet)?;
+    let (mut input, mut output) = (Vec::new(), Vec::new());
     rows.replay(context, &mut |row| {
         input.clear();
         output.clear();

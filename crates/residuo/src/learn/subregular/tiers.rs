@@ -14,7 +14,7 @@ use crate::learn::phonotactics::induction::{self, Paths, Set};
 use crate::machine::grammar::patterns::{EDGE, mark, unmark, without};
 use crate::machine::grammar::{Attested, Constraint, View};
 use crate::segments::letters::Letter;
-use crate::symbol::Symbol;
+use crate::symbol::{Symbol, distinct};
 use crate::{Budget, Error, Result};
 
 /// The steps allowed for the blockers of each symbol of the data, beyond the usual budget.
@@ -24,17 +24,12 @@ const STEPS_PER_SYMBOL: u64 = 200;
 pub(super) fn named(names: &str, k: usize, stream: &mut Stream<'_>) -> Result<View> {
     let alphabet = stream.alphabet()?;
     let symbol = |name: &String| {
-        alphabet.get(name).ok_or_else(|| {
-            let message =
-                format!("no valid word has the symbol \"{name}\"; list symbols as in a,e,i");
-            Error::option("tier", message)
-        })
+        let message = format!("no valid word has the symbol \"{name}\"; list symbols as in a,e,i");
+        alphabet.get(name).ok_or_else(|| Error::option("tier", message))
     };
     let names =
         if alphabet.get(names).is_some() { vec![names.to_owned()] } else { symbol_list(names) };
-    let mut tier = names.iter().map(symbol).collect::<Result<Vec<Symbol>>>()?;
-    tier.sort_unstable();
-    tier.dedup();
+    let tier = distinct(names.iter().map(symbol).collect::<Result<Vec<Symbol>>>()?);
     Ok(View::on_tier(k, tier, alphabet.len()))
 }
 

@@ -15,16 +15,18 @@ const STATES_SHOWN: usize = 40;
 const ROWS_SHOWN: usize = 120;
 const ROWS_FOR_A_STATE: usize = 12;
 const ITEMS_IN_A_CELL: usize = 12;
-/// The most states and transitions that the facts list without `--all`.
+/// The most states and transitions that the facts list without the option `all`.
 const LISTED_AS_FACTS: usize = 100_000;
 
 pub(super) fn describe(automaton: &Automaton, names: Names<'_>, options: &ShowOptions) -> Report {
     let (nfa, mut report) = (automaton.nfa(), Report::default());
     let accepting: Vec<StateId> = nfa.accepting().collect();
     let symbols = names.alphabet.symbols().map(|symbol| names.symbol(symbol));
-    report.say("Symbols", or_none(listed(symbols, " ", options.at_most(60))));
-    report.say("Initial", or_none(list_states(automaton, nfa.initial(), options)));
-    report.say("Final", or_none(list_states(automaton, &accepting, options)));
+    let mut say =
+        |label, list: &str| report.say(label, if list.is_empty() { "none" } else { list });
+    say("Symbols", &listed(symbols, " ", options.at_most(60)));
+    say("Initial", &list_states(automaton, nfa.initial(), options));
+    say("Final", &list_states(automaton, &accepting, options));
     if nfa.transition_count() > 0 {
         report.block(transition_table(automaton, names, options));
     }
@@ -97,8 +99,4 @@ fn list_states(automaton: &Automaton, states: &[StateId], options: &ShowOptions)
 
 fn label(automaton: &Automaton, state: StateId) -> String {
     automaton.state_name(state).map_or_else(|| state.0.to_string(), str::to_owned)
-}
-
-fn or_none(list: String) -> String {
-    if list.is_empty() { "none".to_owned() } else { list }
 }

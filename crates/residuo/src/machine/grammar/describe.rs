@@ -47,14 +47,12 @@ impl Kind for Grammar {
                 format!("a grammar that accepts any word over its {symbols}")
             }
             [Constraint { view, test, patterns, .. }] => {
+                let verb = if all_forbid { "forbids" } else { "permits" };
                 let listed = match test {
-                    Test::Forbidden => format!("forbids {}", counted(patterns.len(), "pattern")),
-                    Test::Profiles { profiles, .. } => {
-                        format!("permits {}", counted(profiles.len(), "combination"))
-                    }
-                    _ => format!("permits {}", counted(patterns.len(), "pattern")),
+                    Test::Profiles { profiles, .. } => counted(profiles.len(), "combination"),
+                    _ => counted(patterns.len(), "pattern"),
                 };
-                format!("a grammar that {listed} of {}", title(view, names))
+                format!("a grammar that {verb} {listed} of {}", title(view, names))
             }
             _ if all_forbid => {
                 let patterns = counted(binding.iter().map(count).sum::<usize>(), "pattern");
@@ -97,9 +95,8 @@ impl Grammar {
         }
         let mut report = listing.finish();
         let orders_matter = self.binding().all(|each| each.view.k > 1);
-        if let Some(first) =
-            self.constraints.iter().find(|each| orders_matter && !avoided(each).is_empty())
-        {
+        let avoiding = self.constraints.iter().find(|each| !avoided(each).is_empty());
+        if let Some(first) = avoiding.filter(|_| orders_matter) {
             let text =
                 format!("some pairs are avoided{}; show lists them", on_tier(&first.view, names));
             report.say("Tendencies", wrapped(&text));

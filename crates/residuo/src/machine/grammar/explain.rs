@@ -69,12 +69,10 @@ fn locate(judge: &mut Judge<'_>, word: &[Symbol], position: usize, names: Names<
     if could_end || !expected.is_empty() {
         return explain_failure(&Failure { position, expected, could_end }, word, *symbols, names);
     }
-    match word.get(position) {
-        Some(&symbol) => {
-            format!("fails at symbol {} ({})", thousands(position + 1), names.symbol(symbol))
-        }
-        None => format!("ends too early, after {}", counted(position, "symbol")),
-    }
+    let Some(&symbol) = word.get(position) else {
+        return format!("ends too early, after {}", counted(position, "symbol"));
+    };
+    format!("fails at symbol {} ({})", thousands(position + 1), names.symbol(symbol))
 }
 
 /// Says how the latest word's profile differs from the nearest listed one.
@@ -95,9 +93,7 @@ fn unknown_profile(
         let spelt = numbers.iter().map(|number| spell(&patterns[number.index()], view, names));
         (!numbers.is_empty()).then(|| format!("{verb} {}", listed(spelt, ", ", DIFFERENCES_SHOWN)))
     });
-    format!(
-        "its combination of {} is not permitted; unlike the nearest that is, it {}",
-        if view.k == 1 { "symbols" } else { "patterns" },
-        differences.collect::<Vec<_>>().join(" and ")
-    )
+    let items = if view.k == 1 { "symbols" } else { "patterns" };
+    let it = differences.collect::<Vec<_>>().join(" and ");
+    format!("its combination of {items} is not permitted; unlike the nearest that is, it {it}")
 }

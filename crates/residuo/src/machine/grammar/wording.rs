@@ -68,7 +68,7 @@ pub(super) fn on_tier(view: &View, names: Names<'_>) -> String {
 }
 
 /// The marks that may fill one place of a pattern: `a`, `{a e i}` or `not {a e i}`.
-pub(super) fn spell_slot(
+pub fn spell_slot(
     marks: &[Symbol],
     place: usize,
     view: &View,

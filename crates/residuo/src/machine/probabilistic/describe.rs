@@ -14,7 +14,7 @@ use crate::{Message, Report};
 const SYMBOLS_SHOWN: usize = 60;
 const ROWS_SHOWN: usize = 250;
 const ROWS_FOR_A_STATE: usize = 20;
-/// The most states and transitions that the facts list without `--all`.
+/// The most states and transitions that the facts list without the option `all`.
 const LISTED_AS_FACTS: usize = 100_000;
 
 pub(super) fn describe(machine: &Probabilistic, names: Names<'_>, options: &ShowOptions) -> Report {

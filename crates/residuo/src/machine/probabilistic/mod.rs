@@ -24,7 +24,7 @@ pub type Event = Option<Symbol>;
 
 /// A transition, which a file holds as `[symbol, target, count]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "(Symbol, StateId, u64)", into = "(Symbol, StateId, u64)")]
+#[serde(into = "(Symbol, StateId, u64)")]
 pub struct Arc {
     /// The symbol read.
     pub symbol: Symbol,
@@ -32,12 +32,6 @@ pub struct Arc {
     pub target: StateId,
     /// How often the training words took it; at least 1.
     pub count: u64,
-}
-
-impl From<(Symbol, StateId, u64)> for Arc {
-    fn from((symbol, target, count): (Symbol, StateId, u64)) -> Self {
-        Self { symbol, target, count }
-    }
 }
 
 impl From<Arc> for (Symbol, StateId, u64) {

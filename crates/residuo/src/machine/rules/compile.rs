@@ -39,7 +39,7 @@ impl Rule {
                 cases.iter().map(|values| shifted(targets, values, segments)).collect()
             }
         };
-        Pass::new(segments.alphabet().len(), self.sweep, probes, cases)
+        Pass::new(segments.alphabet.len(), self.sweep, probes, cases)
             .after_stems(self.stems.clone())
     }
 
@@ -68,13 +68,10 @@ impl Condition {
         };
         let holds = |member| if member { Verdict::Case(0) } else { Verdict::Fail };
         let verdict = |symbol: usize| {
-            if self.place.is_local() || tier[symbol] {
-                holds(members[symbol])
-            } else {
-                Verdict::Skip
-            }
+            let is_on_tier = self.place.is_local() || tier[symbol];
+            if is_on_tier { holds(members[symbol]) } else { Verdict::Skip }
         };
-        let verdicts = (0..segments.alphabet().len()).map(verdict).collect();
+        let verdicts = (0..segments.alphabet.len()).map(verdict).collect();
         Probe { place: self.place, verdicts, at_edge: holds(self.class.edge) }
     }
 }

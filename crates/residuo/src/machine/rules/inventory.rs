@@ -55,9 +55,10 @@ impl Inventory {
 
 /// An [`Inventory`] that is ready to answer questions.
 pub struct Segments<'a> {
-    alphabet: &'a Alphabet,
-    inventory: &'a Inventory,
-    attested: FixedBitSet,
+    pub alphabet: &'a Alphabet,
+    pub inventory: &'a Inventory,
+    /// The symbols of the training inputs.
+    pub attested: FixedBitSet,
     by_values: FxHashMap<&'a [u8], Vec<Symbol>>,
 }
 
@@ -71,21 +72,6 @@ impl<'a> Segments<'a> {
             by_values.entry(row.as_bytes()).or_default().push(symbol);
         }
         Self { alphabet, inventory, attested, by_values }
-    }
-
-    /// The symbols.
-    pub fn alphabet(&self) -> &'a Alphabet {
-        self.alphabet
-    }
-
-    /// How many features there are.
-    pub fn feature_count(&self) -> usize {
-        self.inventory.features.len()
-    }
-
-    /// The symbols of the training inputs.
-    pub fn attested(&self) -> &FixedBitSet {
-        &self.attested
     }
 
     /// The value of one feature of a symbol, if it has one.

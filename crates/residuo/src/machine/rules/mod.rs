@@ -156,7 +156,7 @@ impl Mapping for Rules {
         for (pass, is_guess) in passes {
             // A later stage may read what an earlier one wrote, which is no guess.
             let is_sure = |symbol: &Symbol| {
-                (!transducers.is_empty() || segments.attested()[symbol.index()])
+                (!transducers.is_empty() || segments.attested[symbol.index()])
                     && !(is_guess && pass.targets(*symbol))
             };
             let sure: FixedBitSet = alphabet.symbols().filter(is_sure).map(Symbol::index).collect();

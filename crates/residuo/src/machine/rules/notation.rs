@@ -198,23 +198,17 @@ impl Notation<'_> {
         if !class.without.is_empty() {
             items.push(format!("except {}", list(&class.without)));
         }
-        if items.len() == 1 && class.with.len() <= 1 {
-            items.remove(0)
-        } else {
-            format!("{{{}}}", items.join(" "))
-        }
+        let is_single = items.len() == 1 && class.with.len() <= 1;
+        if is_single { items.remove(0) } else { format!("{{{}}}", items.join(" ")) }
     }
 
     fn specs(&self, specs: &[Spec]) -> Vec<String> {
-        let spec = |&Spec { feature: column, sign }: &Spec| {
-            let sign = match sign {
-                Sign::Plus => '+',
-                Sign::Minus => '-',
-                Sign::Either => '±',
-            };
-            format!("{sign}{}", self.features[column])
+        let sign = |spec: &Spec| match spec.sign {
+            Sign::Plus => '+',
+            Sign::Minus => '-',
+            Sign::Either => '±',
         };
-        specs.iter().map(spec).collect()
+        specs.iter().map(|spec| format!("{}{}", sign(spec), self.features[spec.feature])).collect()
     }
 
     fn string(&self, symbols: &[Symbol]) -> String {

@@ -221,8 +221,8 @@ impl Pass {
             if target.is_none_or(|target| self.targets(target)) {
                 let before = if self.iterative { &output[stem..] } else { &word[stem..at] };
                 let verdict = self.verdict(before, &word[at + width..], marks);
-                if let (Some(written), Verdict::Case(case)) =
-                    (self.output(target, verdict), verdict)
+                if let Verdict::Case(case) = verdict
+                    && let Some(written) = self.output(target, verdict)
                 {
                     written.iter().for_each(|&symbol| output.push(symbol));
                     let forward = self.direction == Direction::LeftToRight;

@@ -25,7 +25,7 @@ impl<'a> Deriver<'a> {
     pub fn new(rules: &'a Rules, alphabet: &Alphabet) -> Self {
         let segments = Segments::new(alphabet, &rules.inventory);
         let passes = rules.rules.iter().map(|rule| rule.compile(&segments)).collect();
-        Self { rules, passes, attested: segments.attested().clone(), scratch: Scratch::default() }
+        Self { rules, passes, attested: segments.attested, scratch: Scratch::default() }
     }
 
     /// Rewrites `word`, and shows `applied` the position of each rule that applies, with its result.

@@ -213,43 +213,6 @@ impl Rule {
         self.support == 0 && everywhere && self.changes().iter().all(rewrites)
     }
 
-    /// Every class that it mentions.
-    fn classes(&self) -> Vec<&Class> {
-        let mut classes = match &self.effect {
-            Effect::Changes(_) => Vec::new(),
-            Effect::Cases(cases) => cases.iter().map(|case| &case.triggers).collect(),
-            Effect::Agree { targets, .. } => vec![targets],
-        };
-        for change in self.changes() {
-            if let Change::Delete(class) | Change::Shift(class, _) = change {
-                classes.push(class);
-            }
-        }
-        for condition in &self.conditions {
-            classes.push(&condition.class);
-            if let Some(Tier::Of(class) | Tier::BlockedBy(class)) = &condition.tier {
-                classes.push(class);
-            }
-        }
-        classes
-    }
-
-    /// The column of every feature that it mentions.
-    fn features(&self) -> Vec<usize> {
-        let mut specs: Vec<&Spec> =
-            self.classes().into_iter().flat_map(|class| class.features.iter().flatten()).collect();
-        for change in self.changes() {
-            if let Change::Shift(_, values) = change {
-                specs.extend(values);
-            }
-        }
-        let mut columns: Vec<usize> = specs.into_iter().map(|spec| spec.feature).collect();
-        if let Effect::Agree { features, .. } = &self.effect {
-            columns.extend(features);
-        }
-        columns
-    }
-
     /// Says what is wrong with a rule read from a file.
     pub(super) fn check(&self, symbols: usize, features: usize) -> Result<(), &'static str> {
         let reaches = |condition: &Condition| match condition.place.reach {
@@ -266,9 +229,10 @@ impl Rule {
         };
         let inserts = |change: &&Change| matches!(change, Change::Insert(_));
         let changes = self.changes();
-        if self.symbols().iter().any(|symbol| symbol.index() >= symbols) {
+        let mentions = Mentions::of(self);
+        if mentions.symbols.iter().any(|symbol| symbol.index() >= symbols) {
             Err("uses a symbol that is not listed")
-        } else if self.features().iter().any(|&column| column >= features) {
+        } else if mentions.features.iter().any(|&column| column >= features) {
             Err("uses a feature that is not listed")
         } else if !self.conditions.iter().all(reaches) {
             Err("has a local condition that is out of reach or has a tier")
@@ -282,21 +246,45 @@ impl Rule {
             Ok(())
         }
     }
+}
 
-    fn symbols(&self) -> Vec<Symbol> {
-        let mut symbols = self.example.clone().unwrap_or_default();
-        symbols.extend(self.stems.iter().flatten());
-        for class in self.classes() {
-            symbols.extend(class.with.iter().chain(&class.without));
-        }
-        for change in self.changes() {
-            match change {
-                Change::Replace(target, output) => symbols.extend(output.iter().chain([target])),
-                Change::Insert(output) => symbols.extend(output),
-                Change::Delete(_) | Change::Shift(..) => {}
+/// The symbols and the columns of the features that a rule mentions.
+#[derive(Default)]
+struct Mentions {
+    symbols: Vec<Symbol>,
+    features: Vec<usize>,
+}
+
+impl Mentions {
+    fn of(rule: &Rule) -> Self {
+        let mut all = Self::default();
+        all.symbols.extend(rule.example.iter().chain(&rule.stems).flatten());
+        match &rule.effect {
+            Effect::Changes(_) => {}
+            Effect::Cases(cases) => cases.iter().for_each(|case| all.add(&case.triggers, &[])),
+            Effect::Agree { targets, features, .. } => {
+                all.add(targets, &[]);
+                all.features.extend(features);
             }
         }
-        symbols
+        for change in rule.changes() {
+            match change {
+                Change::Replace(from, output) => all.symbols.extend(output.iter().chain([from])),
+                Change::Insert(output) => all.symbols.extend(output),
+                Change::Delete(targets) => all.add(targets, &[]),
+                Change::Shift(targets, values) => all.add(targets, values),
+            }
+        }
+        for Condition { class, tier, .. } in &rule.conditions {
+            all.add(class, &[]);
+            tier.iter().for_each(|(Tier::Of(class) | Tier::BlockedBy(class))| all.add(class, &[]));
+        }
+        all
+    }
+
+    fn add(&mut self, class: &Class, values: &[Spec]) {
+        self.symbols.extend(class.with.iter().chain(&class.without));
+        self.features.extend(class.features.iter().flatten().chain(values).map(|it| it.feature));
     }
 }
 

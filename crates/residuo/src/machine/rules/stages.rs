@@ -45,9 +45,8 @@ pub(super) fn of(pass: Pass, symbols: Symbols<'_>, context: &Context) -> Result<
     }
     let verdicts = ahead.iter().flat_map(|probe| probe.verdicts.iter().chain([&probe.at_edge]));
     if verdicts.chain([&Verdict::Case(0)]).any(|&verdict| flag(verdict).index() >= symbols.count) {
-        return Err(Error::unsupported(
-            "a rule looks both ways, and the alphabet is too small to write it as transducers",
-        ));
+        let why = "the alphabet is too small to write it as transducers";
+        return Err(Error::unsupported(format!("a rule looks both ways, and {why}")));
     }
     let back = Direction::from_flag(pass.direction == Direction::LeftToRight);
     let flagging = Flagging { probes: ahead, inserts: pass.inserts };
@@ -72,8 +71,8 @@ trait Steps {
     fn end(&self, state: Self::State, output: &mut Vec<Symbol>);
 }
 
-fn explore<S: Steps>(
-    steps: &S,
+fn explore(
+    steps: &impl Steps,
     direction: Direction,
     symbols: Symbols<'_>,
     context: &Context,
@@ -165,11 +164,8 @@ impl Rewriting<'_> {
     }
 
     fn verdict(&self, history: &History) -> Verdict {
-        if history.stem == Progress::Past {
-            history.memory.verdict(&self.behind)
-        } else {
-            Verdict::Fail
-        }
+        let is_past_stem = history.stem == Progress::Past;
+        if is_past_stem { history.memory.verdict(&self.behind) } else { Verdict::Fail }
     }
 
     /// What the next symbol, or the gap before it, becomes if `ahead` is the verdict on the rest.

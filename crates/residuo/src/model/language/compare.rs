@@ -15,13 +15,9 @@ impl Model {
         let (only_a, only_b) = (a.word_outside(&b, context)?, b.word_outside(&a, context)?);
         let (relation, verdict) = match (&only_a, &only_b) {
             (None, None) => ("equal", "equal: A and B accept the same words"),
-            (None, Some(_)) => {
-                ("included", "A is included in B: B accepts all of A's words, and more")
-            }
-            (Some(_), None) => {
-                ("includes", "B is included in A: A accepts all of B's words, and more")
-            }
-            (Some(_), Some(_)) => ("neither", "neither is included in the other"),
+            (None, _) => ("included", "A is included in B: B accepts all of A's words, and more"),
+            (_, None) => ("includes", "B is included in A: A accepts all of B's words, and more"),
+            _ => ("neither", "neither is included in the other"),
         };
         let (equal, mut report) = (only_a.is_none() && only_b.is_none(), Report::default());
         report.say("Result", verdict);
@@ -33,18 +29,15 @@ impl Model {
             let names = Names { alphabet: &alphabet, spelling: &model.spelling };
             word.map(|word| (word.len(), names.input(&word)))
         };
-        let words = [
-            ("Only A", "only_a", written(only_a, self)),
-            ("Only B", "only_b", written(only_b, other)),
-        ];
-        if let Some((_, shortest)) = words.iter().filter_map(|word| word.2.as_ref()).min() {
+        let only_a = written(only_a, self);
+        let only_b = written(only_b, other);
+        if let Some((_, shortest)) = only_a.iter().chain(&only_b).min() {
             report.fact("word", shortest.as_str());
         }
-        for (label, key, word) in words {
-            if let Some((_, word)) = &word {
-                report.say(label, word);
-            }
-            report.fact(key, word.map(|word| word.1));
+        for (label, key, word) in [("Only A", "only_a", only_a), ("Only B", "only_b", only_b)] {
+            let word = word.map(|(_, word)| word);
+            word.iter().for_each(|word| report.say(label, word));
+            report.fact(key, word);
         }
         Ok(Comparison { equal, report })
     }

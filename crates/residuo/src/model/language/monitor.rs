@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::acceptor::Nfa;
 use crate::model::Model;
-use crate::symbol::{StateId, Symbol};
+use crate::symbol::{StateId, Symbol, sorted_set};
 use crate::text::Respeller;
 use crate::{Context, Result};
 
@@ -35,9 +35,7 @@ impl<'a> Monitor<'a> {
             || alphabet.get(Respeller::of_symbols(&spelling.input).ok()?.join(&[symbol]).ok()?);
         let unknown = Symbol::new(alphabet.len());
         let symbol = alphabet.get(symbol).or_else(respelled).unwrap_or(unknown);
-        self.states = self.states.iter().flat_map(|&at| self.nfa.targets(at, symbol)).collect();
-        self.states.sort_unstable();
-        self.states.dedup();
+        self.states = sorted_set(self.states.iter().flat_map(|&at| self.nfa.targets(at, symbol)));
         !self.states.is_empty()
     }
 

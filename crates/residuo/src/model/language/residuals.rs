@@ -11,7 +11,7 @@ use crate::symbol::{StateId, Symbol};
 use crate::{Budget, Context, Report, Result};
 
 const RESIDUALS_SHOWN: usize = 64;
-/// The most residuals that the facts list without `--all`.
+/// The most residuals that the facts list without the option `all`.
 const LISTED_AS_FACTS: usize = 2000;
 
 impl Model {

@@ -134,7 +134,7 @@ impl Model {
                         emit_word(&self.draw(distribution, options, &mut random, context)?)
                     });
                 }
-                let (words, longest) = self.random_words(options, context)?;
+                let (words, longest) = self.random_words(options.max_length, context)?;
                 (0..options.n).try_for_each(|_| emit_word(&words.draw(longest, &mut random)))
             }
         }
@@ -151,9 +151,8 @@ impl Model {
         for _ in 0..MOST_REDRAWS {
             context.check()?;
             let word = distribution.draw(random)?;
-            if word.len() <= options.max_length.unwrap_or(usize::MAX)
-                && self.exceptions.rejected.find(&word).is_none()
-            {
+            let is_short = options.max_length.is_none_or(|longest| word.len() <= longest);
+            if is_short && self.exceptions.rejected.find(&word).is_none() {
                 return Ok(word);
             }
         }
@@ -162,15 +161,10 @@ impl Model {
     }
 
     /// What draws the words, and their greatest length.
-    fn random_words(
-        &self,
-        options: &SampleOptions,
-        context: &Context,
-    ) -> Result<(RandomWords, usize)> {
-        let nothing =
-            || Error::unsupported("the model accepts no word, so there is nothing to sample");
-        let words = RandomWords::new(&self.to_nfa(context)?).ok_or_else(nothing)?;
-        let longest = options.max_length.unwrap_or(words.usual_longest());
+    fn random_words(&self, most: Option<usize>, context: &Context) -> Result<(RandomWords, usize)> {
+        let nothing = "the model accepts no word, so there is nothing to sample";
+        let words = RandomWords::new(&self.to_nfa(context)?).ok_or(Error::unsupported(nothing))?;
+        let longest = most.unwrap_or(words.usual_longest());
         if longest < words.shortest() {
             let shortest = counted(words.shortest(), "symbol");
             return Err(Error::option("max_length", format!("the shortest word has {shortest}")));

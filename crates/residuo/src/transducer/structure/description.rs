@@ -103,8 +103,10 @@ impl Description {
         for symbol in self.tier().iter().filter_map(|name| alphabet.get(name)) {
             on_tier[symbol.index()] = true;
         }
-        let automaton =
-            |nfa: Nfa| Structure::Automaton(Dfa::from_nfa(nfa).expect("a deterministic automaton"));
+        let automaton = |nfa: Nfa| {
+            let dfa = Dfa::from_nfa(nfa).expect("a deterministic automaton");
+            Structure::Automaton(dfa.in_canonical_order())
+        };
         match (self, acceptor) {
             (Self::Window { k, tier }, _) => {
                 Ok(Structure::Window { width: k - 1, tier: tier.is_some().then_some(on_tier) })

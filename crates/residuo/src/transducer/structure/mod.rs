@@ -8,6 +8,7 @@ mod description;
 use std::borrow::Cow;
 
 pub(crate) use description::{Acceptor, Description, Slots};
+use smallvec::smallvec;
 
 use super::{Direction, Explorer, Transducer, Word};
 use crate::acceptor::Dfa;
@@ -53,7 +54,7 @@ impl Structure {
     pub(crate) fn start(&self) -> Memory {
         match self {
             Self::Window { width: 0, .. } => Memory::new(),
-            Self::Window { .. } | Self::First { .. } => Memory::from_slice(&[EDGE]),
+            Self::Window { .. } | Self::First { .. } => smallvec![EDGE],
             Self::Automaton(dfa) => dfa.start().map(|state| Symbol(state.0)).into_iter().collect(),
         }
     }
@@ -66,14 +67,9 @@ impl Structure {
                 let forgotten = (memory.len() + 1).saturating_sub(*width);
                 Some(memory.iter().copied().chain([symbol]).skip(forgotten).collect())
             }
-            Self::First { tier } if on(tier) && memory == [EDGE] => {
-                Some(Memory::from_slice(&[symbol]))
-            }
+            Self::First { tier } if on(tier) && memory == [EDGE] => Some(smallvec![symbol]),
             Self::Window { .. } | Self::First { .. } => Some(memory.into()),
-            Self::Automaton(dfa) => {
-                let target = dfa.next(state(memory)?, symbol)?;
-                Some(Memory::from_slice(&[Symbol(target.0)]))
-            }
+            Self::Automaton(dfa) => Some(smallvec![Symbol(dfa.next(state(memory)?, symbol)?.0)]),
         }
     }
 

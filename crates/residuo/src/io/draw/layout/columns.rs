@@ -122,10 +122,8 @@ impl Columns {
                 let ranks =
                     self.entries[slot].links[1].iter().map(|&other| self.entries[other].rank);
                 let place = |ranks: &[usize], rank| ranks.partition_point(|&other| other <= rank);
-                count += ranks
-                    .clone()
-                    .map(|rank| ranks_above.len() - place(&ranks_above, rank))
-                    .sum::<usize>();
+                let crossed = |rank| ranks_above.len() - place(&ranks_above, rank);
+                count += ranks.clone().map(crossed).sum::<usize>();
                 ranks.for_each(|rank| ranks_above.insert(place(&ranks_above, rank), rank));
             }
         }
@@ -168,10 +166,10 @@ impl Columns {
                 let neighbour = |rank: usize| column.get(rank).map(|&other| &self.entries[other]);
                 let (upper, lower) = (rank.checked_sub(1).and_then(neighbour), neighbour(rank + 1));
                 let wanted = self.entries[*before].y;
-                let fits = upper
-                    .is_none_or(|it| it.y + it.slot.below + SQUEEZED <= wanted - slot.above)
-                    && lower
-                        .is_none_or(|it| wanted + slot.below + SQUEEZED <= it.y - it.slot.above);
+                let clears = |it: &Entry| it.y + it.slot.below + SQUEEZED <= wanted - slot.above;
+                let is_cleared =
+                    |it: &Entry| wanted + slot.below + SQUEEZED <= it.y - it.slot.above;
+                let fits = upper.is_none_or(clears) && lower.is_none_or(is_cleared);
                 if fits && self.entries[*before].links[1].len() == 1 {
                     self.entries[column[rank]].y = wanted;
                 }

@@ -43,13 +43,14 @@ pub(super) struct Subtree<'a> {
     coincidence: f64,
     nodes: Vec<Node>,
     events: Vec<EventCount>,
-    counts_read: usize,
+    /// How many counts the comparisons have read so far.
+    pub counts_read: usize,
 }
 
 impl<'a> Subtree<'a> {
     /// The most visited states of the tree below `blue`.
     pub fn new(merger: &'a Merger<Counts>, blue: StateId, prior: &Prior) -> Self {
-        let concentration = prior.concentration();
+        let concentration = prior.concentration;
         let mut nodes = Vec::new();
         let mut events: Vec<EventCount> = Vec::new();
         let mut queue =
@@ -81,11 +82,6 @@ impl<'a> Subtree<'a> {
     /// How many counts the blue state itself has, which every comparison reads.
     pub fn breadth(&self) -> usize {
         self.nodes[0].events.len()
-    }
-
-    /// How many counts the comparisons have read so far.
-    pub fn counts_read(&self) -> usize {
-        self.counts_read
     }
 
     /// The evidence that the blue state is `red`. Any value below `floor` is only an upper bound.

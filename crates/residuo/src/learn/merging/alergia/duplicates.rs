@@ -12,15 +12,13 @@ use crate::machine::probabilistic::{Arc, Probabilistic, State};
 use crate::symbol::StateId;
 use crate::{Context, Result};
 
-pub(super) fn merge(
-    mut states: Vec<State>,
-    prior: &mut Prior,
-    context: &Context,
-) -> Result<Vec<State>> {
+pub fn merge(mut states: Vec<State>, prior: &mut Prior, context: &Context) -> Result<Vec<State>> {
     for _ in 0..MOST_ROUNDS {
         prior.fit(states.iter().map(|state| state.events().collect()));
         let count = states.len();
-        states = Round::new(states, prior).run(context)?;
+        let leaders = StateId::all(count).collect();
+        let arc_cost = libm::log(count as f64);
+        states = Round { states, leaders, prior, arc_cost, effort: ROUND_EFFORT }.run(context)?;
         if states.len() == count {
             break;
         }
@@ -47,13 +45,7 @@ struct Round<'a> {
     effort: usize,
 }
 
-impl<'a> Round<'a> {
-    fn new(states: Vec<State>, prior: &'a Prior) -> Self {
-        let leaders = StateId::all(states.len()).collect();
-        let arc_cost = libm::log(states.len() as f64);
-        Self { states, leaders, prior, arc_cost, effort: ROUND_EFFORT }
-    }
-
+impl Round<'_> {
     /// Tries each state against those with more visits.
     fn run(mut self, context: &Context) -> Result<Vec<State>> {
         let mut order: Vec<StateId> = StateId::all(self.states.len()).collect();
@@ -70,7 +62,12 @@ impl<'a> Round<'a> {
                     best = trial;
                 }
             }
-            self.carry_out(best);
+            for (state, grown) in best.grown {
+                self.states[state.index()] = grown;
+            }
+            for (state, leader) in best.leaders {
+                self.leaders[state.index()] = leader;
+            }
             if self.leaders[state.index()] == state {
                 kept.push(state);
             }
@@ -106,7 +103,7 @@ impl<'a> Round<'a> {
 
     /// How much log probability is gained if two states are one.
     fn gain(&self, kept: &State, folded: &State) -> f64 {
-        let concentration = self.prior.concentration();
+        let concentration = self.prior.concentration;
         let mut gain = -log_gain(concentration, kept.visits() as f64, folded.visits() as f64);
         for (event, count) in folded.events() {
             let earlier = kept.count(event);
@@ -125,15 +122,6 @@ impl<'a> Round<'a> {
                 return state;
             }
             state = leader;
-        }
-    }
-
-    fn carry_out(&mut self, trial: Trial) {
-        for (state, grown) in trial.grown {
-            self.states[state.index()] = grown;
-        }
-        for (state, leader) in trial.leaders {
-            self.leaders[state.index()] = leader;
         }
     }
 

@@ -38,7 +38,7 @@ impl EarlierMachine {
         for ((source, symbol), events) in successors(states, words) {
             let arc = states[source.index()].arc(symbol).expect("a word took it");
             let others = visits[arc.target.index()].saturating_sub(arc.count) as f64;
-            let mut evidence = -log_gain(prior.concentration(), others, arc.count as f64);
+            let mut evidence = -log_gain(prior.concentration, others, arc.count as f64);
             for (event, count) in events {
                 let others = states[arc.target.index()].count(event).saturating_sub(count) as f64;
                 evidence += log_gain(prior.weight(event), others, count as f64);

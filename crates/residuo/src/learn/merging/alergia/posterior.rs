@@ -93,7 +93,7 @@ impl History {
         let mut compared = Vec::new();
         let mut highest = new;
         for &red in oldest.iter().chain(others.iter().filter(|red| !oldest.contains(red))) {
-            if subtree.counts_read() > effort && compared.len() >= FEWEST_COMPARED {
+            if subtree.counts_read > effort && compared.len() >= FEWEST_COMPARED {
                 break;
             }
             let expected = log(expectation(red));
@@ -154,6 +154,6 @@ fn odds_of_the_rest(
     let others = reds.len() - candidates.max(compared);
     let [middling, visits] =
         [reds[reds.len() / 2], blue].map(|state| merger.note(state).visits as f64);
-    let unlike = exp(-log_gain(prior.concentration(), middling, visits).max(0.0));
+    let unlike = exp(-log_gain(prior.concentration, middling, visits).max(0.0));
     (skipped as f64 + others as f64 * unlike) / reds.len() as f64
 }

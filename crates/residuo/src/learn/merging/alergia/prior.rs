@@ -22,7 +22,8 @@ type Histogram = Vec<(Event, u64)>;
 pub(super) struct Prior {
     /// The share of each symbol among all events, and last that of the end of a trace.
     shares: Vec<f64>,
-    concentration: f64,
+    /// How many visits the prior is worth.
+    pub concentration: f64,
 }
 
 impl Prior {
@@ -96,11 +97,6 @@ impl Prior {
         let visits = events.clone().map(|(_, count)| count as f64).sum();
         let terms = events.map(|(event, count)| log_rising(self.weight(event), count as f64));
         terms.sum::<f64>() - log_rising(self.concentration, visits)
-    }
-
-    /// How many visits the prior is worth.
-    pub fn concentration(&self) -> f64 {
-        self.concentration
     }
 
     /// How many sightings of `event` the prior is worth.

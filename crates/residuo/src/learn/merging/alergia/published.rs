@@ -48,10 +48,8 @@ fn are_compatible(merger: &Merger<Counts>, red: StateId, blue: StateId, width: f
             }
             pending.extend(twin.map(|twin| (merger.target(twin), arc)));
         }
-        let lacking = |&arc: &StateId| {
-            differ(merger.note(arc).uses, 0) && merger.arc(other, merger.symbol(arc)).is_none()
-        };
-        if merger.arcs(one).any(|arc| lacking(&arc)) {
+        let lacks = |arc| merger.arc(other, merger.symbol(arc)).is_none();
+        if merger.arcs(one).any(|arc| differ(merger.note(arc).uses, 0) && lacks(arc)) {
             return false;
         }
     }

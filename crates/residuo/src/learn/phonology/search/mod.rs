@@ -52,9 +52,8 @@ pub fn search(scorer: &Scorer<'_>) -> Result<RuleList> {
     if let Some(start) = Archiphonemes::new(scorer).start(scorer)? {
         found.insert(0, run(start, Pooling::Mixed)?);
     }
-    let is_plain = found
-        .iter()
-        .any(|one| one.rules.len() <= 1 && one.rules.iter().all(|rule| rule.tests.len() <= 1));
+    let is_simple = |rules: &[Hypothesis]| rules.iter().all(|rule| rule.tests.len() <= 1);
+    let is_plain = found.iter().any(|one| one.rules.len() <= 1 && is_simple(&one.rules));
     if !is_plain && scorer.work() < SPARE_WORK {
         found.push(run(run(empty, Pooling::Alike)?, Pooling::Mixed)?);
     }

@@ -52,16 +52,12 @@ impl RuleSearch<'_> {
         if shared.is_empty() || given.is_by_identity() || taking.is_by_identity() {
             return Ok(false);
         }
-        match given.clone().restricted(given.targets() - shared).trimmed() {
-            Some(rest) => {
-                rules[giver] = rest;
-                self.attempt(rules, vec![taker, giver])
-            }
-            None => {
-                rules.remove(giver);
-                self.attempt(rules, vec![taker - usize::from(giver < taker)])
-            }
-        }
+        let Some(rest) = given.clone().restricted(given.targets() - shared).trimmed() else {
+            rules.remove(giver);
+            return self.attempt(rules, vec![taker - usize::from(giver < taker)]);
+        };
+        rules[giver] = rest;
+        self.attempt(rules, vec![taker, giver])
     }
 
     /// Gives the rewrites of one rule to another that looks at the same places.
@@ -95,9 +91,8 @@ impl RuleSearch<'_> {
         let passed = if from < to { to - 1 } else { to + 1 };
         let rules = moved(&self.best.rules, from, to);
         let short_of_it = moved(&self.best.rules, from, passed);
-        if RuleList::new(self.scorer, rules.clone()).data_cost
-            == RuleList::new(self.scorer, short_of_it).data_cost
-        {
+        let data_cost = |rules| RuleList::new(self.scorer, rules).data_cost;
+        if data_cost(rules.clone()) == data_cost(short_of_it) {
             return Ok(false);
         }
         self.attempt(rules, vec![to, passed])

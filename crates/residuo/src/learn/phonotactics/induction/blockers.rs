@@ -98,8 +98,8 @@ fn hitting_set(paths: &[Set]) -> Set {
     while !open.is_empty() {
         let mut counts = [0usize; SHARED as usize + 1];
         open.iter().flat_map(|path| path.iter()).for_each(|it| counts[usize::from(it)] += 1);
-        chosen =
-            chosen.with((0..=SHARED).max_by_key(|&it| counts[usize::from(it)]).unwrap_or(EDGE));
+        let commonest = (0..=SHARED).max_by_key(|&it| counts[usize::from(it)]);
+        chosen = chosen.with(commonest.unwrap_or(EDGE));
         open.retain(|path| !path.meets(chosen));
     }
     for letter in chosen.iter() {

@@ -11,6 +11,7 @@ use super::sample::Set;
 use crate::learn::phonotactics::tuning::{COLUMNS_GROWN, FAINT, PATIENCE, ROW_SEEDS};
 use crate::segments::letters::Letter;
 use crate::stats::code_length::subset_nats;
+use crate::symbol::sorted_set;
 
 /// Some rows by some columns, less any holes.
 pub struct Block {
@@ -48,10 +49,8 @@ impl Axis {
     fn new(members: Vec<usize>, letters: &[Letter], classes: &[Set]) -> Self {
         let within =
             |class: &Set| (0..letters.len()).filter(|&at| class.has(letters[at])).collect();
-        let mut classes: Vec<Vec<usize>> = classes.iter().map(within).collect();
+        let mut classes: Vec<Vec<usize>> = sorted_set(classes.iter().map(within));
         classes.retain(|class| class.len() > 1);
-        classes.sort_unstable();
-        classes.dedup();
         let by_size = (0..=members.len()).map(|size| subset_nats(size, members.len())).collect();
         Self { members, by_size, classes }
     }
@@ -119,8 +118,7 @@ impl Cover {
         of_pairs: bool,
     ) -> Self {
         let width = table.letters.len();
-        let mut live: Vec<usize> = table.live_cells().map(|cell| cell / width).collect();
-        live.dedup();
+        let live = sorted_set(table.live_cells().map(|cell| cell / width));
         let mut rows = Axis::new(live, if of_pairs { &table.letters } else { &[] }, classes);
         if !of_pairs {
             rows.members

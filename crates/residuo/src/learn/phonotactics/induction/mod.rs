@@ -27,7 +27,7 @@ pub use blockers::Paths;
 pub use contexts::Contexts;
 pub use finding::Finding;
 pub use null_model::NullModel;
-pub use sample::{Latitude, SHARED, Set, WordSample, symbol_counts};
+pub use sample::{Latitude, SHARED, Set, WordSample};
 use tier_search::{Seeds, TierSearch};
 
 use super::tuning::{

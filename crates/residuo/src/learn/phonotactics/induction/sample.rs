@@ -61,7 +61,8 @@ impl WordSample {
     /// As many of some distinct words as fit, whatever the order of their rows was.
     pub fn of(words: &Words) -> Self {
         // Half a sighting each, for the symbols that have joined the alphabet unseen.
-        let counts: Vec<f64> = symbol_counts(words).iter().map(|&n| n as f64 + 0.5).collect();
+        let counts = words.valid.symbol_counts(words.alphabet.len());
+        let counts: Vec<f64> = counts.iter().map(|&n| n as f64 + 0.5).collect();
         let total: f64 = counts.iter().sum();
         let symbol_shares: Vec<f64> = counts.iter().map(|count| count / total).collect();
         let mut ranked: Vec<Symbol> = words.alphabet.symbols().collect();
@@ -197,13 +198,6 @@ impl WordSample {
         let words = self.words.iter();
         words.map(|word| self.saving(word, allowed[word.places.clone()].iter().map(latitude))).sum()
     }
-}
-
-/// How often each symbol occurs in the valid words, leaving their repeats aside.
-pub fn symbol_counts(words: &Words) -> Vec<usize> {
-    let mut counts = vec![0; words.alphabet.len()];
-    words.valid.symbols().iter().for_each(|symbol| counts[symbol.index()] += 1);
-    counts
 }
 
 /// The least cap on counts that leaves enough observations.

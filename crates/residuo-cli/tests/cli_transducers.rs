@@ -130,3 +130,12 @@ fn a_model_is_saved_through_a_link_and_options_may_come_first() {
     assert!(scratch.path("link.json").is_symlink());
     assert_eq!(scratch.json("residuo show target.json --json")["learner"], "fill");
 }
+
+#[test]
+fn islfla_as_published_learns_a_function_with_no_memory_that_writes_at_the_end() {
+    let scratch = Scratch::new();
+    scratch.write("pairs.tsv", "<eps>\tx\na\txx\nb\txx\naa\txxx\nab\txxx\nba\txxx\nbb\txxx\n");
+    let summary = scratch.ok("residuo learn islfla -k 1 --as-published pairs.tsv -o m.json");
+    assert!(summary.contains("1 state and"), "{summary}");
+    assert_eq!(scratch.ok("echo abab | residuo apply m.json"), "xxxxx\n");
+}

@@ -63,7 +63,8 @@ impl Islfla {
     fn merge(&self, pairs: &Pairs, mut windows: Windows, context: &Context) -> Result<Transducer> {
         let direction = Direction::from_flag(self.right_to_left);
         let (tree, mut outputs) = (PrefixTree::new(&pairs.inputs), Outputs::of(pairs));
-        let written = outputs::onward(&tree, pairs, !self.as_published);
+        // With no memory the start is the only state, so it must be as onward as those that join it.
+        let written = outputs::onward(&tree, pairs, !self.as_published || self.k == 1);
         let mut merger = Merger::new(&tree, |node| written[node.index()]);
         drop((tree, written));
 

@@ -117,6 +117,7 @@ class CurveOptions(EvalOptions, total=False):
 
 class OpenOptions(Limits, total=False):
     alphabet: Text
+    dialect: Literal["foma", "hfst", "apertium", "openfst", "openfst-acceptor"]
 
 
 class ShowOptions(Limits, total=False):

@@ -174,6 +174,19 @@ def test_lookup_gives_the_models_answers(lookup, kind, seed):
     assert lookup(case.model, case.texts) == case.expected_outputs()
 
 
+@every_seed
+@pytest.mark.parametrize("kind", TRANSDUCERS)
+def test_foma_and_hfst_copy_the_unknown_symbols_that_the_model_copies(kind, seed):
+    need("hfst-lookup")
+    case = Case(kind, seed)
+    texts = [f"{before}ж{after}" for before, after in itertools.pairwise(case.texts)]
+    answers = case.model.apply_many(texts)
+    assert foma(case.model, texts) == answers
+    hfst(case.model, [])
+    printed = run("hfst-lookup", "-q", "m.hfstol", lines=texts).stdout
+    assert the_outputs(printed, texts, looked_up) == answers
+
+
 @every_case
 @every_seed
 def test_openfst_gives_the_models_answers(kind, seed):

@@ -8,6 +8,8 @@ use crate::{Error, Result};
 
 /// The most symbols in one word.
 pub const MAX_WORD_LENGTH: usize = 1_000_000;
+/// The most symbols in the output of one word.
+pub const MAX_OUTPUT_LENGTH: usize = 16 * MAX_WORD_LENGTH;
 /// The most distinct symbols in one model.
 pub const MAX_SYMBOLS: usize = 1_000_000;
 /// The default for [`Context::max_states`].

@@ -11,4 +11,4 @@ mod output;
 pub mod table;
 
 #[cfg(feature = "files")]
-pub use output::write_file;
+pub use output::{check_writable, is_same_file, write_file};

@@ -168,6 +168,10 @@ impl Rewriter for Pipeline<'_> {
         Some(support)
     }
 
+    fn check_limits(&mut self) -> Result<()> {
+        self.stages.iter_mut().try_for_each(Rewriter::check_limits)
+    }
+
     fn explain(&mut self, input: &[Symbol], names: Names<'_>) -> String {
         let mut word = input.to_vec();
         let mut steps = Vec::new();

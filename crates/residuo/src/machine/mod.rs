@@ -7,6 +7,7 @@ pub mod grammar;
 pub mod intersection;
 mod morph;
 pub mod probabilistic;
+mod relation;
 mod roles;
 pub mod rules;
 mod transducer;
@@ -20,7 +21,7 @@ pub(crate) use transducer::outline;
 
 pub use crate::answer::Trial;
 use crate::morph::Morph;
-use crate::transducer::Transducer;
+use crate::transducer::{Relation, Transducer};
 
 /// A machine of any kind.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,6 +32,8 @@ pub enum Machine {
     Transducer(Transducer),
     /// Transducers applied one after another.
     Cascade(cascade::Cascade),
+    /// A nondeterministic transducer from another tool.
+    Relation(Relation),
     /// Ordered phonological rules.
     Rules(rules::Rules),
     /// A finite automaton.
@@ -63,6 +66,7 @@ impl Machine {
         match self {
             Self::Transducer(machine) => Role::Mapping(machine),
             Self::Cascade(machine) => Role::Mapping(machine),
+            Self::Relation(machine) => Role::Mapping(machine),
             Self::Rules(machine) => Role::Mapping(machine),
             Self::Automaton(machine) => Role::Language(machine),
             Self::Grammar(machine) => Role::Language(machine),
@@ -86,6 +90,7 @@ impl Machine {
         match self {
             Self::Transducer(_) => "transducer",
             Self::Cascade(_) => "cascade",
+            Self::Relation(_) => "relation",
             Self::Rules(_) => "rules",
             Self::Automaton(_) => "automaton",
             Self::Grammar(_) => "grammar",

@@ -78,6 +78,11 @@ pub trait Rewriter: Send {
     /// Replaces `output` by the output for `input`, and says what it rests on; `None` if it has none.
     fn rewrite(&mut self, input: &[Symbol], output: &mut Vec<Symbol>) -> Option<Support>;
 
+    /// After a rewrite that gave nothing, fails if it was given up at a limit.
+    fn check_limits(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Why `input` gets its output or has none, in one line that marks any guess.
     fn explain(&mut self, input: &[Symbol], names: Names<'_>) -> String;
 }

@@ -149,7 +149,7 @@ impl<'a> Applier<'a> {
                 Answer::Verdict(self.accepts())
             });
         }
-        if !self.rewrite() {
+        if !self.rewrite()? {
             return Ok(Answer::Output(None));
         }
         let mut text = std::mem::take(&mut self.text);
@@ -213,7 +213,7 @@ impl<'a> Applier<'a> {
         // An output is written in place, which saves a copy on the busiest path.
         if matches!(self.engine, Engine::Mapping(_)) {
             self.read(text)?;
-            if self.rewrite() {
+            if self.rewrite()? {
                 self.write_output(out)
             } else {
                 out.push_str(NO_OUTPUT)
@@ -277,17 +277,18 @@ impl<'a> Applier<'a> {
 
     /// Rewrites the current input, and says whether it has an output.
     #[inline]
-    fn rewrite(&mut self) -> bool {
+    fn rewrite(&mut self) -> Result<bool> {
         match (self.exception(), &mut self.engine) {
             (Some(Exception::Output(output)), _) => {
                 output.clone_into(&mut self.output);
-                true
+                Ok(true)
             }
-            (_, Engine::Mapping(rewriter)) => {
-                let support = rewriter.rewrite(&self.input, &mut self.output);
-                support.is_some_and(|support| support == Support::Attested || !self.options.strict)
-            }
-            _ => false,
+            (_, Engine::Mapping(rewriter)) => match rewriter.rewrite(&self.input, &mut self.output)
+            {
+                Some(support) => Ok(support == Support::Attested || !self.options.strict),
+                None => rewriter.check_limits().map(|()| false),
+            },
+            _ => Ok(false),
         }
     }
 
@@ -296,7 +297,7 @@ impl<'a> Applier<'a> {
         let mut symbols = Vec::new();
         self.splitter.output(wanted, &mut symbols)?;
         // Different symbols can spell the same text, and the text is what the user gets.
-        let answered = self.rewrite();
+        let answered = self.rewrite()?;
         let names = self.names();
         Ok(answered
             && (self.output == symbols || names.output(&self.output) == names.output(&symbols)))

@@ -8,7 +8,7 @@ use crate::machine::{Exceptions, Machine, Mapping, Role};
 use crate::symbol::{Alphabet, Symbol};
 use crate::text::{Names, Spelling, Splitter};
 use crate::transducer::Structure;
-use crate::transducer::{Differences, Relation, Transducer};
+use crate::transducer::{Differences, Lookup, Relation, Transducer, unknown_names};
 use crate::{Context, Error, Report, Result};
 
 /// The most symbols of a random input, before the shortest way to end it.
@@ -35,7 +35,33 @@ impl Model {
     /// machine that reads from left to right and has one path for each input.
     pub fn to_relation(&self, context: &Context) -> Result<Relation> {
         let symbols: Vec<Symbol> = self.alphabet.symbols().collect();
-        relation(&self.parts(context)?, &symbols, context)?.trimmed(context)
+        self.relation_on(&symbols, context)
+    }
+
+    /// Its function on words of the sorted `inputs`, of which the last may be
+    /// [`OTHER`](crate::transducer::OTHER).
+    pub(crate) fn relation_on(&self, inputs: &[Symbol], context: &Context) -> Result<Relation> {
+        let function = match self.own_relation() {
+            Some(relation) => Function::Graph(relation.clone()),
+            None => Function::Parts(self.parts(context)?),
+        };
+        function.on(inputs, context)?.trimmed(context)
+    }
+
+    fn own_relation(&self) -> Option<&Relation> {
+        let Machine::Relation(relation) = &self.machine else { return None };
+        self.exceptions.is_empty().then_some(relation)
+    }
+
+    /// Its function, over an alphabet that has all its symbols.
+    fn function_over(&self, alphabet: &Alphabet, context: &Context) -> Result<Function> {
+        let Some(relation) = self.own_relation() else {
+            return self.parts_over(alphabet, context).map(Function::Parts);
+        };
+        let renaming = self.alphabet.renaming(alphabet);
+        let new: Vec<_> =
+            alphabet.symbols().filter(|it| renaming.binary_search(it).is_err()).collect();
+        relation.clone().renamed(&renaming).closed(&new, context).map(Function::Graph)
     }
 
     /// Its parts, over an alphabet that has all its symbols.
@@ -45,12 +71,20 @@ impl Model {
     }
 
     pub(super) fn compare_mappings(&self, other: &Model, context: &Context) -> Result<Comparison> {
-        let alphabet = self.alphabet.with(other.alphabet.names());
-        let first = self.parts_over(&alphabet, context)?;
-        let second = other.parts_over(&alphabet, context)?;
-        let inputs = input_symbols(&[&first, &second], &alphabet);
-        let differences = relation(&first, &inputs, context)?
-            .differences(&relation(&second, &inputs, context)?, context)?;
+        let mut alphabet = self.alphabet.with(other.alphabet.names());
+        // What a file says of unknown symbols is a part of its function, unlike a learner's guess.
+        if [self, other].iter().any(|model| model.own_relation().is_some_and(Relation::is_open)) {
+            alphabet = alphabet.with(unknown_names(&alphabet).iter().map(String::as_str));
+        }
+        let first = self.function_over(&alphabet, context)?;
+        let second = other.function_over(&alphabet, context)?;
+        let mut uses = Uses::default();
+        uses.add(&first);
+        uses.add(&second);
+        let inputs = uses.inputs(&alphabet);
+        let first = first.on(&inputs, context)?;
+        let second = second.on(&inputs, context)?;
+        let differences = first.differences(&second, context)?;
         let Differences { conflict, only_first, only_second } = &differences;
         let (relation, verdict) = match (conflict, only_first, only_second) {
             (None, None, None) => ("equal", "equal: A and B give the same output for every word"),
@@ -70,8 +104,10 @@ impl Model {
             let names = Names { alphabet: &alphabet, spelling: &self.spelling };
             report.say("Shortest", names.input(word));
             report.fact("word", names.input(word));
-            for (label, key, parts) in [("A gives", "a", first), ("B gives", "b", second)] {
-                let output = rewrite(parts, word, &alphabet).map(|output| names.output(&output));
+            for (label, key, relation) in [("A gives", "a", first), ("B gives", "b", second)] {
+                let mut output = Vec::new();
+                let found = Lookup::new(&relation, alphabet.len()).rewrite(word, &mut output)?;
+                let output = found.then(|| names.output(&output));
                 report.say(label, output.as_deref().unwrap_or("no output"));
                 report.fact(key, output);
             }
@@ -128,7 +164,7 @@ impl Model {
         emit: &mut dyn FnMut(&str) -> Result<()>,
     ) -> Result<()> {
         let parts = self.parts(context)?;
-        let inputs = input_symbols(&[&parts], &self.alphabet);
+        let inputs = Uses::default().add_parts(&parts).inputs(&self.alphabet);
         let mut machine = match &parts[..] {
             [one] if one.stages.len() == 1 && one.exceptions.is_empty() => one.stages[0].clone(),
             _ => relation(&parts, &inputs, context)?.to_transducer(context)?,
@@ -154,7 +190,7 @@ impl Model {
         emit: &mut dyn FnMut(&str) -> Result<()>,
     ) -> Result<()> {
         let parts = self.parts(context)?;
-        let inputs = input_symbols(&[&parts], &self.alphabet);
+        let inputs = Uses::default().add_parts(&parts).inputs(&self.alphabet);
         let cascade = Cascade { parts };
         let mut rewriter = cascade.rewriter(&self.alphabet);
         let mut output = Vec::new();
@@ -168,6 +204,7 @@ impl Model {
                 left -= 1;
                 refusals_left = MOST_REFUSALS;
             }
+            rewriter.check_limits()?;
             refusals_left -= 1;
             Ok(left > 0 && refusals_left > 0)
         })?;
@@ -184,22 +221,62 @@ fn relation(parts: &[Part], inputs: &[Symbol], context: &Context) -> Result<Rela
     parts.iter().try_fold(Relation::identity(inputs), |before, part| part.after(before, context))
 }
 
-fn rewrite(parts: Vec<Part>, input: &[Symbol], alphabet: &Alphabet) -> Option<Vec<Symbol>> {
-    let mut output = Vec::new();
-    Cascade { parts }.rewriter(alphabet).rewrite(input, &mut output).map(|_| output)
+/// What a transducer computes, in the form in which its model holds it.
+enum Function {
+    Parts(Vec<Part>),
+    Graph(Relation),
 }
 
-/// The alphabet, less the symbols that are written but never read.
-fn input_symbols(models: &[&[Part]], alphabet: &Alphabet) -> Vec<Symbol> {
-    let mut read = FxHashSet::<Symbol>::default();
-    let mut written = FxHashSet::<Symbol>::default();
-    for Part { stages, exceptions } in models.iter().copied().flatten() {
-        read.extend(exceptions.inputs.symbols());
-        read.extend(stages.iter().flat_map(Transducer::input_symbols));
-        written.extend(exceptions.outputs.symbols());
-        written.extend(stages.iter().flat_map(Transducer::output_symbols));
+impl Function {
+    /// The function on words of the sorted `inputs`.
+    fn on(self, inputs: &[Symbol], context: &Context) -> Result<Relation> {
+        match self {
+            Self::Parts(parts) => relation(&parts, inputs, context),
+            Self::Graph(mut graph) => {
+                for state in &mut graph.states {
+                    state.arcs.retain(|step| inputs.binary_search(&step.input).is_ok());
+                }
+                Ok(graph)
+            }
+        }
     }
-    alphabet.symbols().filter(|symbol| read.contains(symbol) || !written.contains(symbol)).collect()
+}
+
+/// The symbols that some machines read and write.
+#[derive(Default)]
+struct Uses {
+    read: FxHashSet<Symbol>,
+    written: FxHashSet<Symbol>,
+}
+
+impl Uses {
+    fn add(&mut self, function: &Function) {
+        match function {
+            Function::Parts(parts) => _ = self.add_parts(parts),
+            Function::Graph(graph) => {
+                self.read.extend(graph.all_moves().map(|step| step.input));
+                self.written.extend(graph.written());
+            }
+        }
+    }
+
+    fn add_parts(&mut self, parts: &[Part]) -> &Self {
+        for Part { stages, exceptions } in parts {
+            self.read.extend(exceptions.inputs.symbols());
+            self.read.extend(stages.iter().flat_map(Transducer::input_symbols));
+            self.written.extend(exceptions.outputs.symbols());
+            self.written.extend(stages.iter().flat_map(Transducer::output_symbols));
+        }
+        self
+    }
+
+    /// The alphabet, less the symbols that are written but never read.
+    fn inputs(&self, alphabet: &Alphabet) -> Vec<Symbol> {
+        alphabet
+            .symbols()
+            .filter(|it| self.read.contains(it) || !self.written.contains(it))
+            .collect()
+    }
 }
 
 /// One part for several with no exceptions, in which neighbours of one direction are composed.

@@ -40,15 +40,22 @@ pub enum Segmentation {
     Separator(String),
     /// The longest match among these symbols.
     Inventory(Vec<String>),
+    /// As foma and HFST read text: the longest match among the symbols, or else one code point.
+    Longest {
+        /// The symbols. Unless a space is one of them, spaces only part them.
+        symbols: Vec<String>,
+        /// Whether words are written with spaces between their symbols.
+        spaced: bool,
+    },
 }
 
 impl Segmentation {
     /// What stands between two symbols when a word is written.
     pub fn joiner(&self) -> &str {
         match self {
-            Self::Space => " ",
+            Self::Space | Self::Longest { spaced: true, .. } => " ",
             Self::Separator(separator) => separator,
-            Self::Chars | Self::Codepoints | Self::Inventory(_) => "",
+            Self::Chars | Self::Codepoints | Self::Inventory(_) | Self::Longest { .. } => "",
         }
     }
 }
@@ -60,7 +67,7 @@ impl std::fmt::Display for Segmentation {
             Self::Codepoints => write!(f, "code points"),
             Self::Space => write!(f, "tokens between spaces"),
             Self::Separator(separator) => write!(f, "tokens between {separator:?}"),
-            Self::Inventory(symbols) => {
+            Self::Inventory(symbols) | Self::Longest { symbols, .. } => {
                 write!(f, "longest matches in an inventory of {}", symbols.len())
             }
         }

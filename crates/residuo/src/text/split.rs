@@ -71,6 +71,7 @@ enum Method {
     Space,
     Separator(String),
     Inventory(AhoCorasick),
+    Longest(AhoCorasick),
 }
 
 struct Side {
@@ -89,6 +90,7 @@ impl Side {
             }
             Segmentation::Separator(separator) => Method::Separator(normalize(separator).into()),
             Segmentation::Inventory(symbols) => Method::Inventory(matcher(symbols)?),
+            Segmentation::Longest { symbols, .. } => Method::Longest(matcher(symbols)?),
         };
         Ok(Self { method, memo: Memo::default() })
     }
@@ -124,6 +126,7 @@ impl Side {
             Method::Space => writer.spaced(text),
             Method::Separator(separator) => writer.separated(&normalize(text), separator),
             Method::Inventory(matcher) => writer.longest_matches(&normalize(text), matcher),
+            Method::Longest(matcher) => writer.matches_or_points(&normalize(text), matcher),
         }
     }
 }
@@ -221,6 +224,20 @@ impl Writer<'_> {
             }
             self.symbol(&text[..end])?;
             text = &text[end..];
+        }
+        Ok(())
+    }
+
+    /// What is not listed is split into code points, less its spaces.
+    fn matches_or_points(&mut self, mut text: &str, matcher: &AhoCorasick) -> Result<()> {
+        while let Some(first) = text.chars().next() {
+            let listed = matcher.find(Input::new(text).anchored(Anchored::Yes));
+            let (symbol, rest) =
+                text.split_at(listed.map_or(first.len_utf8(), |found| found.end()));
+            if listed.is_some() || first != ' ' {
+                self.symbol(symbol)?;
+            }
+            text = rest;
         }
         Ok(())
     }

@@ -101,7 +101,8 @@ impl Relation {
         })
     }
 
-    fn conflict(&self, other: &Self, context: &Context) -> Result<Option<Vec<Symbol>>> {
+    /// A shortest input to which a path here and a path in `other` give different outputs.
+    pub(crate) fn conflict(&self, other: &Self, context: &Context) -> Result<Option<Vec<Symbol>>> {
         let mut product = Product::default();
         let level = Some((Word::new(), Word::new()));
         let theirs = other.openings();

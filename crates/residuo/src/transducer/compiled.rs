@@ -1,15 +1,19 @@
 //! The form of a transducer that `apply` runs: a dense table, filled in as it is used.
 
 use super::{Direction, Step, Support, Transducer};
-use crate::context::MAX_WORD_LENGTH;
+use crate::Error;
+use crate::context::MAX_OUTPUT_LENGTH;
 use crate::symbol::{StateId, Symbol};
 
 /// The most cells in a table, which is 64 MB. States past that search their sorted arcs.
 const MAX_CELLS: usize = 1 << 22;
 /// The most output symbols that a cell holds.
 const INLINE: usize = 2;
-/// A longer output counts as none. A machine that repeats a huge output would otherwise fill memory.
-const LONGEST_OUTPUT: usize = 16 * MAX_WORD_LENGTH;
+
+/// A machine that repeats a huge output would otherwise fill memory.
+pub(crate) fn output_too_long() -> Error {
+    Error::limit("symbols in one output", MAX_OUTPUT_LENGTH)
+}
 
 /// A step that is known, and whose output is short.
 #[derive(Clone, Copy)]
@@ -29,12 +33,15 @@ pub struct Compiled<'a> {
     shift: u32,
     /// Row by row, for the states up to the highest that was visited.
     cells: Vec<Option<Cell>>,
+    /// Whether an output has been given up for its length.
+    pub(crate) overflowed: bool,
 }
 
 impl<'a> Compiled<'a> {
     /// Compiles a machine whose alphabet has this many symbols.
     pub fn new(machine: &'a Transducer, symbols: usize) -> Self {
-        Self { machine, symbols, shift: symbols.next_power_of_two().ilog2(), cells: Vec::new() }
+        let shift = symbols.next_power_of_two().ilog2();
+        Self { machine, symbols, shift, cells: Vec::new(), overflowed: false }
     }
 
     /// The machine.
@@ -42,7 +49,7 @@ impl<'a> Compiled<'a> {
         self.machine
     }
 
-    /// Does what [`Transducer::rewrite`] does.
+    /// Does what [`Transducer::rewrite`] does, but gives up past [`MAX_OUTPUT_LENGTH`].
     #[inline]
     pub fn rewrite(&mut self, input: &[Symbol], output: &mut Vec<Symbol>) -> Option<Support> {
         if self.machine.direction == Direction::LeftToRight {
@@ -83,6 +90,7 @@ impl<'a> Compiled<'a> {
         *output = written;
         let ending = self.machine.ending(StateId::new(row >> self.shift))?;
         self.machine.output(ending.output).iter().for_each(|&symbol| output.push(symbol));
+        self.check_length(output)?;
         Some(if guessed { Support::Guessed } else { ending.support })
     }
 
@@ -110,7 +118,16 @@ impl<'a> Compiled<'a> {
             self.cells[slot] = Some(cell);
         }
         output.reserve(INLINE);
-        let step = step.filter(|_| output.len() <= LONGEST_OUTPUT);
+        let step = self.check_length(&output).and(step);
         (output, step)
+    }
+
+    #[inline]
+    fn check_length(&mut self, output: &[Symbol]) -> Option<()> {
+        if output.len() > MAX_OUTPUT_LENGTH {
+            self.overflowed = true;
+            return None;
+        }
+        Some(())
     }
 }

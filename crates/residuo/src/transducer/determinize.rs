@@ -42,8 +42,12 @@ impl Relation {
     /// The same function, in which every move reads a symbol and every state is of use.
     pub(crate) fn without_empty_moves(&self, context: &Context) -> Result<Self> {
         const DOING: &str = "removing empty transitions";
+        // Paths that lead nowhere may disagree freely.
+        let is_useful = self.domain().useful();
+        let mut starts = self.openings();
+        starts.retain(|(state, _)| is_useful[state.index()]);
         let mut work = 0;
-        let relation = Self::explore(self.openings(), DOING, context, |&from, closed| {
+        let relation = Self::explore(starts, DOING, context, |&from, closed| {
             let mut reached = FxHashMap::default();
             let mut pending = vec![(from, Word::new())];
             while let Some((state, written)) = pending.pop() {
@@ -54,7 +58,7 @@ impl Relation {
                     Some(_) => return Err(ambiguous()),
                     None => {}
                 }
-                for step in self.moves(state) {
+                for step in self.moves(state).iter().filter(|step| is_useful[step.target.index()]) {
                     let mut output = joined(&written, &step.output);
                     let target = self.follow_chain(step.target, &mut output);
                     work += output.len();
@@ -69,7 +73,7 @@ impl Relation {
             }
             Ok(())
         });
-        relation?.trimmed(context)
+        Ok(relation?.sorted())
     }
 
     /// Passes the states that only write, whose chain is one long output.

@@ -7,6 +7,7 @@ use std::hash::Hash;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Direction, Transducer};
@@ -17,15 +18,17 @@ use crate::{Context, Result};
 /// A word that is usually short, such as the output of one step.
 pub type Word = SmallVec<[Symbol; 4]>;
 
-/// Stands for any symbol that a machine does not name.
-pub(crate) const OTHER: Symbol = Symbol(u32::MAX);
+/// As the input of a move, any symbol that the machine does not name. In the output of such a
+/// move, the symbol that was read.
+pub const OTHER: Symbol = Symbol(u32::MAX);
 /// The input of a move that reads nothing. Only a graph on its way to or from a file has those.
 pub(crate) const EPSILON: Symbol = Symbol(u32::MAX - 1);
 
 const DOING: &str = "combining transducers";
 
 /// A transition of a [`Relation`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Move<Target = StateId> {
     /// The symbol read.
     pub input: Symbol,
@@ -34,6 +37,7 @@ pub struct Move<Target = StateId> {
     /// The next state.
     pub target: Target,
     /// The probability of taking it from its state, in a machine that has probabilities.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub probability: Option<f64>,
 }
 
@@ -45,20 +49,25 @@ impl<Target> Move<Target> {
 }
 
 /// A state of a [`Relation`]. In an acceptor every output is empty.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct State<Target = StateId> {
     /// What is written on starting here, if a word may start here.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub opening: Option<Word>,
     /// What is written on ending here, if a word may end here.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub ending: Option<Word>,
     /// The probability of ending here, in a machine that has probabilities.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub end_probability: Option<f64>,
     /// The transitions from it.
     pub arcs: Vec<Move<Target>>,
 }
 
 /// A nondeterministic transducer that gives each input at most one output.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Relation {
     pub(crate) states: Vec<State>,
 }
@@ -223,6 +232,28 @@ impl Relation {
             state.arcs.iter().map(move |step| (source, step.input, step.target))
         });
         Nfa::new(initial, accepting, transitions.collect())
+    }
+
+    pub(crate) fn all_moves(&self) -> impl Iterator<Item = &Move> {
+        self.states.iter().flat_map(|state| &state.arcs)
+    }
+
+    /// Every symbol of every output.
+    pub(crate) fn written(&self) -> impl Iterator<Item = Symbol> {
+        let at_the_ends = self.states.iter().flat_map(|it| it.opening.iter().chain(&it.ending));
+        at_the_ends.chain(self.all_moves().map(|step| &step.output)).flatten().copied()
+    }
+
+    /// The same relation with each symbol replaced by its entry in `renaming`, if it has one.
+    pub(crate) fn renamed(mut self, renaming: &[Symbol]) -> Self {
+        let rename = |it: &mut Symbol| *it = renaming.get(it.index()).copied().unwrap_or(*it);
+        for State { opening, ending, arcs, .. } in &mut self.states {
+            opening.iter_mut().chain(ending).flatten().for_each(rename);
+            for Move { input, output, .. } in arcs {
+                output.iter_mut().chain([input]).for_each(rename);
+            }
+        }
+        self
     }
 
     pub(crate) fn moves_mut(&mut self) -> impl Iterator<Item = &mut Move> {

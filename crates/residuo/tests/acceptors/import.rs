@@ -6,6 +6,7 @@ use residuo::io::model_file;
 use residuo::{Context, Model, Result};
 
 use crate::machines::{are_equal, context, pattern, try_pattern};
+use crate::other_tools::{FLAGS, FOMA_RULE};
 use crate::support::{outputs, saved, texts_up_to, verdicts};
 
 const ACCEPTOR: &str = r#"/* Words that end in a. */ strict digraph "ends in a" {
@@ -140,12 +141,8 @@ fn a_fault_in_a_file_is_named_with_its_line() {
     let cases: [(Reader, &str, &str); 7] = [
         (read_att, "0\t1\ta\ta\nq\t1\ta\ta\n", "line 2: q is not the number of a state"),
         (read_att, "0\t1\ta\ta\n1\n--\n", "line 3: a second machine"),
-        (
-            read_att,
-            "0\t0\t@_IDENTITY_SYMBOL_@\t@_IDENTITY_SYMBOL_@\n",
-            "line 1: @_IDENTITY_SYMBOL_@ stands for",
-        ),
-        (read_att, "0\t0\t@P.CASE.NOM@\t@P.CASE.NOM@\n", "flag diacritic"),
+        (read_att, "0\n0\t0\ta\t@_UNKNOWN_SYMBOL_@\n", "line 2: the arc a:@_UNKNOWN_SYMBOL_@"),
+        (read_att, "0\t0\t@E.CASE.NOM@\t@E.CASE.NOM@\n", "flag diacritic"),
         (read_dot, "digraph {\na -> b [label=\"x]\n}", "line 2: this \" is never closed"),
         (read_dot, "digraph { a -> a [label=x] }", "no state is marked as initial"),
         (read_dot, "digraph {\ni -> a\na -> a\n}", "line 3: an edge has no label"),
@@ -199,9 +196,11 @@ fn damaged(text: &str, random: &mut Rng) -> String {
 #[test]
 fn no_damaged_text_makes_a_reader_panic_or_gives_a_model_that_cannot_be_used() {
     let read_pattern: Reader = |text, context| read_pattern(text, &OpenOptions::default(), context);
-    let sound: [(Reader, &str); 6] = [
+    let sound: [(Reader, &str); 8] = [
         (read_att, TRANSDUCER),
         (read_att, "0 1 a\n1 0 @0@\n1 2 ts 0.5\n2\n"),
+        (read_att, FOMA_RULE),
+        (read_att, FLAGS),
         (read_dot, ACCEPTOR),
         (read_dot, MEALY),
         (read_dot, MOORE),

@@ -72,7 +72,7 @@ pub fn spell(word: &[Symbol]) -> String {
 }
 
 pub fn try_pattern(pattern: &str, alphabet: Option<&str>) -> Result<Model> {
-    let options = OpenOptions { alphabet: alphabet.map(str::to_owned) };
+    let options = OpenOptions { alphabet: alphabet.map(str::to_owned), ..Default::default() };
     Ok(open_models(&[&format!("re:{pattern}")], &options, &context())?.remove(0))
 }
 

@@ -10,5 +10,6 @@ mod classes;
 mod import;
 mod learners;
 mod machines;
+mod other_tools;
 mod paper;
 mod plain;

@@ -3,7 +3,7 @@ use residuo::io::export::{ExportOptions, Format, Network, export};
 use residuo::io::import::{read_att, read_dot};
 use serde_json::json;
 
-use crate::support::{learn, pair_file, texts_up_to};
+use crate::support::{learn, outputs, pair_file, texts_up_to};
 use crate::{are_equal, exported, pattern, random_acceptor};
 
 fn assert_reads_back(model: &residuo::Model, formats: &[Format]) {
@@ -48,10 +48,31 @@ fn equivalent_states_are_merged() {
     let model = learn("sosfia", json!({"structure": "isl:3"}), &pairs);
     assert_eq!(Network::of(&model, &Context::default()).unwrap().states().len(), 1);
     assert_eq!(
-        exported(&model, Format::Foma).unwrap(),
+        exported(&model, Format::Openfst).unwrap(),
         "0\t0\ta\tb\n0\t0\tb\tb\n0\t0\tc\tc\n0\t0\td\td\n0\n"
     );
     assert_reads_back(&model, &[Format::Aalpy]);
+}
+
+#[test]
+fn foma_and_hfst_keep_the_copying_of_unknown_symbols() {
+    let pairs = include_str!("../../../../examples/slides/devoicing.tsv");
+    for right_to_left in [false, true] {
+        let model = learn("sosfia", json!({"right_to_left": right_to_left}), pairs);
+        for format in [Format::Foma, Format::Hfst] {
+            let copy = read_att(&exported(&model, format).unwrap(), &Context::default()).unwrap();
+            assert_eq!(outputs(&copy, &["DéD"]), [Some("DéT".to_owned())]);
+        }
+    }
+}
+
+#[test]
+fn symbols_that_another_tool_would_take_for_epsilon_or_weights_are_read_back() {
+    assert_reads_back(&pattern("[01]*0"), &WHOLE);
+    assert_reads_back(&pattern("ε+"), &WHOLE);
+    let digits =
+        learn("ostia", json!({"as_published": true}), "a\t1\nb\t2\naa\t11\n<eps>\t<eps>\n");
+    assert_reads_back(&digits, &WHOLE);
 }
 
 #[test]

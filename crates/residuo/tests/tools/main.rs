@@ -36,5 +36,7 @@ fn random_acceptor(symbols: &[&str], random: &mut fastrand::Rng) -> Model {
         text += &format!("{source}\t{target}\t{symbol}\t{symbol}\n");
     }
     text.extend((0..states).filter(|_| random.bool()).map(|state| format!("{state}\n")));
+    // OpenFst's name for epsilon shows that the symbols are tokens, and that 0 is one of them.
+    text += "0\t0\t<eps>\t<eps>\n";
     residuo::io::import::read_att(&text, &Context::default()).unwrap()
 }

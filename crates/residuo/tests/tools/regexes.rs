@@ -82,3 +82,8 @@ fn a_pattern_past_the_limit_is_refused() {
     let model = learn("sl", json!({"k": 4}), &(0..100).map(word).collect::<String>());
     assert!(matches!(exported(&model, Format::Regex), Err(Error::Limit { limit: 1_000_000, .. })));
 }
+
+#[test]
+fn a_class_has_only_the_escapes_that_javascript_allows_too() {
+    assert_eq!(exported(&pattern("[&a~]*"), Format::Regex).unwrap(), "^[&a~]*$\n");
+}

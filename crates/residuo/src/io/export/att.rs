@@ -3,9 +3,9 @@
 use std::fmt::{self, Write};
 
 use super::{Network, inexpressible, longest_match};
-use crate::io::import::is_flag_diacritic;
+use crate::io::import::{IDENTITY, UNKNOWN, is_flag_diacritic, is_unclear};
 use crate::symbol::{Alphabet, StateId, Symbol};
-use crate::transducer::{Move, Word};
+use crate::transducer::{Move, OTHER, Word};
 use crate::{Context, Result};
 
 /// Epsilon, in all three tools.
@@ -91,14 +91,23 @@ pub(super) fn write(mut network: Network, tool: Tool, context: &Context) -> Resu
     let mut text = String::new();
     for (StateId(source), state) in network.graph.numbered() {
         for arc in &state.arcs {
-            let output = arc.output.first().map_or(EPSILON, name);
-            _ = write!(text, "{source}\t{}\t{}\t{output}", arc.target.0, name(&arc.input));
+            let (input, output) = match (arc.input, arc.output.first()) {
+                (OTHER, Some(&OTHER)) => (IDENTITY, IDENTITY),
+                (OTHER, output) => (UNKNOWN, output.map_or(EPSILON, name)),
+                (input, output) => (name(&input), output.map_or(EPSILON, name)),
+            };
+            _ = write!(text, "{source}\t{}\t{input}\t{output}", arc.target.0);
             _ = writeln!(text, "{}", weight(arc.probability));
         }
         if state.ending.is_some() {
             _ = writeln!(text, "{source}{}", weight(state.end_probability));
         }
         context.check()?;
+    }
+    // An empty arc that leads nowhere shows a reader that numbers and ε are symbols here.
+    let is_doubtful = |name: &String| name == "ε" || name.parse::<f64>().is_ok();
+    if names.iter().any(is_doubtful) && is_unclear(&text, context)? {
+        _ = writeln!(text, "0\t{}\t{EPSILON}\t{EPSILON}", nowhere.0);
     }
     Ok(text)
 }

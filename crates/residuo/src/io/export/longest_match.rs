@@ -11,16 +11,24 @@ use super::att::Tool;
 use crate::acceptor::Nfa;
 use crate::symbol::{Alphabet, StateId, Symbol, distinct};
 use crate::text::{Names, Spelling, Splitter};
+use crate::transducer::OTHER;
 use crate::{Budget, Context, Error, Result};
 
 /// Refuses a machine on which `tool` would give other answers than the model.
 ///
-/// Gives the symbols that no arc reads, but which the tool must know so as not to read their parts.
+/// Gives the symbols that no arc reads, but which the tool must know, so as not to read their
+/// parts or take them for unknown ones.
 pub(super) fn check(network: &Network, tool: Tool, context: &Context) -> Result<Vec<Symbol>> {
     let alphabet = &network.alphabet;
     let domain = network.graph.domain();
-    let read = distinct(domain.transitions().map(|(_, symbol, _)| symbol));
-    let known = if tool == Tool::Foma { all_symbols(network) } else { read.clone() };
+    let inputs = || network.graph.all_moves().map(|arc| arc.input);
+    let mut read = distinct(inputs());
+    let is_open = read.pop_if(|last| *last == OTHER).is_some();
+    let mut known = match tool {
+        Tool::Foma => distinct(inputs().chain(network.graph.written())),
+        _ => read.clone(),
+    };
+    known.retain(|&symbol| symbol != OTHER);
     let separated = !network.spelling.input.joiner().is_empty();
     let drops_separators = separated && !network.has_separators;
     let mut reader = Reader::new(&network.spelling, alphabet)?;
@@ -59,18 +67,9 @@ pub(super) fn check(network: &Network, tool: Tool, context: &Context) -> Result<
     let mut unread = Vec::new();
     for symbol in alphabet.symbols().filter(|it| !separated && read.binary_search(it).is_err()) {
         let has_parts = any_word.swallowed_by(alphabet.name(symbol), &mut budget)?.is_some();
-        unread.extend(Some(symbol).filter(|_| has_parts && reader.reads_as(&[symbol])));
+        unread.extend(Some(symbol).filter(|_| is_open || has_parts && reader.reads_as(&[symbol])));
     }
     Ok(unread)
-}
-
-/// The symbols that the machine reads or writes.
-fn all_symbols(network: &Network) -> Vec<Symbol> {
-    let states = network.states();
-    let at_the_ends = states.iter().flat_map(|state| state.opening.iter().chain(&state.ending));
-    let arcs = states.iter().flat_map(|state| &state.arcs);
-    let on_arcs = arcs.flat_map(|arc| arc.output.iter().chain([&arc.input]));
-    distinct(at_the_ends.flatten().chain(on_arcs).copied())
 }
 
 /// An automaton without the paths whose text the model would split in another way.
@@ -145,7 +144,9 @@ struct Paths<'a> {
 impl<'a> Paths<'a> {
     fn new(alphabet: &'a Alphabet, nfa: Nfa) -> Self {
         let mut targets = vec![Vec::new(); alphabet.len()];
-        nfa.transitions().for_each(|(_, symbol, target)| targets[symbol.index()].push(target));
+        for (_, symbol, target) in nfa.transitions().filter(|(_, symbol, _)| *symbol != OTHER) {
+            targets[symbol.index()].push(target);
+        }
         for states in &mut targets {
             states.sort_unstable();
             states.dedup();

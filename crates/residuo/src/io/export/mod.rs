@@ -80,10 +80,11 @@ pub struct Export {
 /// Writes a model in another tool's format, in memory.
 pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Result<Export> {
     check_options(model, options)?;
+    let is_open = matches!(options.format, Format::Foma | Format::Hfst);
     let network = || {
         let network = match options.complete {
             true => Network::complete(model, context)?,
-            false => Network::of(model, context)?,
+            false => Network::build(model, is_open, context)?,
         };
         if options.keep_separators { network.with_separators(context) } else { Ok(network) }
     };

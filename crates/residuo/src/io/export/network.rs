@@ -7,7 +7,7 @@ use crate::machine::Machine;
 use crate::machine::probabilistic::Probabilistic;
 use crate::symbol::{Alphabet, StateId, Symbol};
 use crate::text::{Spelling, Splitter};
-use crate::transducer::{EPSILON, Move, Relation, State, Word};
+use crate::transducer::{EPSILON, Move, OTHER, Relation, State, Word};
 use crate::{Context, Model, Result};
 
 /// A [`Relation`] that gives a model's answers, exceptions included, with the names of its symbols.
@@ -26,9 +26,16 @@ pub struct Network {
 impl Network {
     /// The machine of a model. An automaton keeps its own states; the others are made small.
     pub fn of(model: &Model, context: &Context) -> Result<Self> {
+        Self::build(model, false, context)
+    }
+
+    /// With `is_open`, a transducer keeps its moves on [`OTHER`], if text is split as its symbols are.
+    pub(super) fn build(model: &Model, is_open: bool, context: &Context) -> Result<Self> {
         super::check_finite_state(model)?;
         let graph = match (model.machine(), model.exceptions().is_empty()) {
-            _ if model.shape() == Shape::Pairs => readable_part(model, context)?.merged(context)?,
+            _ if model.shape() == Shape::Pairs => {
+                readable_part(model, is_open, context)?.merged(context)?
+            }
             (Machine::Automaton(automaton), true) => automaton.nfa().into(),
             (Machine::Probabilistic(machine), true) => with_probabilities(machine),
             _ => (&model.to_nfa(context)?.merged(context)?).into(),
@@ -100,8 +107,11 @@ impl Network {
 fn split(arc: &mut Move, graph: &mut Relation, links: &mut FxHashMap<(Symbol, StateId), StateId>) {
     while let [_, .., last] = arc.output[..] {
         arc.output.pop();
+        // A symbol can be copied only by the arc that reads it.
+        let input =
+            if last == OTHER { std::mem::replace(&mut arc.input, EPSILON) } else { EPSILON };
         arc.target = *links.entry((last, arc.target)).or_insert_with(|| {
-            let arcs = vec![Move::new(EPSILON, Word::from_slice(&[last]), arc.target)];
+            let arcs = vec![Move::new(input, Word::from_slice(&[last]), arc.target)];
             add_state(graph, State { arcs, ..State::default() })
         });
     }
@@ -114,20 +124,19 @@ fn add_state(graph: &mut Relation, state: State) -> StateId {
 
 /// A transducer's function on the symbols that an input can hold. One that was split from outputs
 /// in another way may not be a symbol at all on the input side.
-fn readable_part(model: &Model, context: &Context) -> Result<Relation> {
-    let mut relation = model.to_relation(context)?;
-    if model.spelling.input != model.spelling.output {
-        let mut splitter = Splitter::new(&model.spelling, model.alphabet.clone())?;
-        let is_one_symbol = |name| {
-            let mut pieces = Vec::new();
-            splitter.input(name, &mut pieces).is_ok() && pieces.len() == 1
-        };
-        let readable: Vec<bool> = model.alphabet.names().map(is_one_symbol).collect();
-        for state in &mut relation.states {
-            state.arcs.retain(|arc| readable[arc.input.index()]);
-        }
+fn readable_part(model: &Model, is_open: bool, context: &Context) -> Result<Relation> {
+    let mut splitter = Splitter::new(&model.spelling, model.alphabet.clone())?;
+    let is_readable = |&symbol: &Symbol| {
+        let mut pieces = Vec::new();
+        model.spelling.input == model.spelling.output
+            || splitter.input(model.alphabet.name(symbol), &mut pieces).is_ok() && pieces.len() == 1
+    };
+    let mut inputs: Vec<Symbol> = model.alphabet.symbols().filter(is_readable).collect();
+    // A tool would cut an unknown token into characters, and never copy the parts of a known one.
+    if is_open && model.spelling.input.joiner().is_empty() && inputs.len() == model.alphabet.len() {
+        inputs.push(OTHER);
     }
-    Ok(relation)
+    model.relation_on(&inputs, context)
 }
 
 fn with_probabilities(machine: &Probabilistic) -> Relation {

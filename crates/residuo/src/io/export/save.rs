@@ -1,23 +1,31 @@
 //! Saving an export, and saying how its tool loads it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Export, Format};
 use crate::corpus::Shape;
-use crate::io::write_file;
+use crate::io::output::{check_writable, is_stream, write_file};
 use crate::{Report, Result};
+
+impl Format {
+    /// The files that saving an export to `path` writes beside it.
+    pub fn side_files(self, path: &Path) -> Vec<PathBuf> {
+        if self != Self::Openfst || is_stream(path) {
+            return Vec::new();
+        }
+        ["isyms", "osyms"].map(|ending| path.with_added_extension(ending)).into()
+    }
+}
 
 impl Export {
     /// Writes the file, and for OpenFst its symbol tables beside it. Says how to load it.
     pub fn save(&self, path: &Path) -> Result<Report> {
         let mut saved = vec![path.display().to_string()];
-        // A device such as /dev/stdout has nothing beside it.
-        let has_neighbours = path.is_file() || !path.exists();
-        if let Some(table) = self.symbol_table.as_ref().filter(|_| has_neighbours) {
-            for beside in ["isyms", "osyms"].map(|ending| path.with_added_extension(ending)) {
-                write_file(&beside, |file| file.write_all(table.as_bytes()))?;
-                saved.push(beside.display().to_string());
-            }
+        check_writable(path)?;
+        for beside in self.format.side_files(path) {
+            let table = self.symbol_table.as_deref().unwrap_or_default();
+            write_file(&beside, |file| file.write_all(table.as_bytes()))?;
+            saved.push(beside.display().to_string());
         }
         write_file(path, |file| file.write_all(self.text.as_bytes()))?;
         let mut report = Report::default();
@@ -38,7 +46,9 @@ impl Export {
             ),
             Format::Dot => format!("dot -Tsvg -O {file}"),
             Format::Aalpy => format!("aalpy.load_automaton_from_file({path:?}, {kind:?})"),
-            Format::Regex => format!("re.compile(open({path:?}, encoding='utf-8').read().strip())"),
+            Format::Regex => {
+                format!("re.compile(open({path:?}, encoding='utf-8').read().strip()).fullmatch")
+            }
         }
     }
 }

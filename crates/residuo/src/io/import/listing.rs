@@ -1,24 +1,51 @@
 //! A machine as a file lists it, and its way into a model.
 
+use super::flags::Flags;
 use crate::context::MAX_SYMBOLS;
 use crate::machine::Machine;
 use crate::machine::automaton::Automaton;
 use crate::model::Origin;
 use crate::symbol::{Alphabet, StateId, Symbol, distinct};
-use crate::text::{Segmentation, Spelling, characters, normalize};
+use crate::text::{Names, Segmentation, Spelling, characters, normalize};
 use crate::transducer::{
-    Builder, Direction, EPSILON, Move, Relation, State, Support, Transducer, Word,
+    Builder, Direction, EPSILON, Move, OTHER, Relation, State, Support, Transducer, Word,
+    unknown_names,
 };
 use crate::{Context, Error, Model, Result};
 
 /// What may stand between tokens that have spaces of their own.
 const SEPARATORS: [&str; 4] = [",", ";", "|", "\u{b7}"];
+/// How many more states than it has a transducer may grow while it is made deterministic.
+const SPARE_STATES: usize = 20_000;
+
+/// What a file writes on one side of an arc.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Label<'a> {
+    Empty,
+    Named(&'a str),
+    /// Any symbol that the file does not name; on the output side, the one that was read.
+    Other,
+}
+
+/// How the tool that wrote a file takes its words.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Words {
+    /// As lists of symbols.
+    #[default]
+    Tokens,
+    /// As text, which it splits by the longest match.
+    Text,
+    /// The file does not tell.
+    Either,
+}
 
 /// A graph, with the names that its file gives to its states and symbols.
 #[derive(Default)]
 pub(super) struct Listing {
     /// Whether the file says that it is a transducer, even if every arc copies its input.
     pub writes: bool,
+    pub words: Words,
+    flags: Flags,
     graph: Relation,
     names: Vec<String>,
     alphabet: Alphabet,
@@ -34,41 +61,81 @@ impl Listing {
         &mut self.graph.states[state.index()]
     }
 
-    /// Adds an arc. An empty name reads or writes nothing.
-    pub fn add_arc(&mut self, from: StateId, input: &str, output: &str, to: StateId) -> Result<()> {
-        if [input, output].iter().any(|name| name.contains(['\n', '\r'])) {
-            return Err(Error::data("a symbol has a line break in it"));
-        }
-        self.writes |= input != output && normalize(input) != normalize(output);
-        let input = self.symbol(input).unwrap_or(EPSILON);
-        let output = Word::from_iter(self.symbol(output));
+    pub fn add_arc(&mut self, from: StateId, labels: [Label<'_>; 2], to: StateId) -> Result<()> {
+        let input = self.symbol(labels[0])?;
+        let output = self.symbol(labels[1])?;
+        // An acceptor has no place for symbols that it does not name.
+        self.writes |= input != output || input == OTHER;
+        let output = Word::from_iter((output != EPSILON).then_some(output));
         self.state(from).arcs.push(Move::new(input, output, to));
-        check_symbol_count(self.alphabet.len())
+        Ok(())
     }
 
-    fn symbol(&mut self, name: &str) -> Option<Symbol> {
-        (!name.is_empty()).then(|| self.alphabet.intern(&normalize(name)))
+    /// Adds an arc that reads and writes nothing, and may be taken if a flag diacritic allows it.
+    pub fn add_flag(&mut self, from: StateId, flag: &str, to: StateId) -> Result<()> {
+        self.flags.add(from, flag, to)
+    }
+
+    fn symbol(&mut self, label: Label<'_>) -> Result<Symbol> {
+        match label {
+            Label::Empty => Ok(EPSILON),
+            Label::Other => Ok(OTHER),
+            Label::Named(name) if name.contains(['\n', '\r']) => {
+                Err(Error::data("a symbol has a line break in it"))
+            }
+            Label::Named(name) => {
+                check_symbol_count(self.alphabet.len())?;
+                Ok(self.alphabet.intern(&normalize(name)))
+            }
+        }
     }
 
     /// An acceptor if every arc writes what it reads, and otherwise a transducer.
     pub fn into_model(mut self, context: &Context) -> Result<Model> {
+        check_symbol_count(self.alphabet.len())?;
         let alphabet = Alphabet::of(self.alphabet.names());
-        let renaming = self.alphabet.renaming(&alphabet);
-        for arc in self.graph.moves_mut() {
-            for symbol in arc.output.iter_mut().chain([&mut arc.input]) {
-                *symbol = renaming.get(symbol.index()).copied().unwrap_or(*symbol);
-            }
+        self.graph = self.graph.renamed(&self.alphabet.renaming(&alphabet));
+        let spelling = self.spelling(&alphabet);
+        if !self.flags.is_empty() {
+            self.graph = self.flags.eliminate(&self.graph, context)?;
+            self.names = (0..self.graph.state_count()).map(|state| state.to_string()).collect();
         }
-        let arcs = || self.graph.states.iter().flat_map(|state| &state.arcs);
-        let inputs = distinct(arcs().map(|arc| arc.input).filter(|&input| input != EPSILON));
-        let outputs = distinct(arcs().flat_map(|arc| arc.output.iter().copied()));
-        let spelled = |side: &[Symbol]| segmentation(side.iter().map(|&it| alphabet.name(it)));
-        let spelling = Spelling { input: spelled(&inputs), output: spelled(&outputs) };
         let machine = match self.writes {
-            true => Machine::Transducer(self.into_transducer(&inputs, context)?),
+            true => {
+                self.into_transducer(Names { alphabet: &alphabet, spelling: &spelling }, context)?
+            }
             false => Machine::Automaton(self.into_automaton(context)?),
         };
         Ok(Model::new(Origin::made_by("import"), spelling, alphabet, machine))
+    }
+
+    fn spelling(&self, alphabet: &Alphabet) -> Spelling {
+        let longest = |names: &[&str], spaced| Segmentation::Longest {
+            symbols: names.iter().map(|&name| name.to_owned()).collect(),
+            spaced,
+        };
+        if self.graph.is_open() {
+            // A space is one more symbol that the machine may not name.
+            let names: Vec<&str> = alphabet.names().chain([" "]).collect();
+            let has_long = names.iter().any(|name| name.chars().count() > 1);
+            let how = if has_long { longest(&names, false) } else { Segmentation::Codepoints };
+            return Spelling { input: how.clone(), output: how };
+        }
+        let is_character =
+            |name: &str| characters(name).count() == 1 && name.parse::<u8>().is_err();
+        let are_tokens = !alphabet.names().any(is_character);
+        let spell = |side: Vec<Symbol>, spaced: bool| {
+            let named = side.into_iter().filter(|&symbol| symbol != EPSILON);
+            let names: Vec<&str> = named.map(|symbol| alphabet.name(symbol)).collect();
+            match segmentation(names.iter().copied()) {
+                how @ (Segmentation::Chars | Segmentation::Codepoints) => how,
+                how if self.words == Words::Tokens => how,
+                how => longest(&names, spaced && how == Segmentation::Space),
+            }
+        };
+        let input = spell(distinct(self.graph.all_moves().map(|arc| arc.input)), are_tokens);
+        let spaced = are_tokens && (self.words != Words::Text || !self.writes);
+        Spelling { input, output: spell(distinct(self.graph.written()), spaced) }
     }
 
     fn into_automaton(self, context: &Context) -> Result<Automaton> {
@@ -90,31 +157,59 @@ impl Listing {
         Ok(Automaton::named(nfa, if are_numbers { Vec::new() } else { names }))
     }
 
-    fn into_transducer(mut self, inputs: &[Symbol], context: &Context) -> Result<Transducer> {
-        let mut graph = self.graph.sorted();
+    /// A subsequential machine if a small one does the same, and otherwise the graph itself.
+    fn into_transducer(self, names: Names<'_>, context: &Context) -> Result<Machine> {
+        let graph = self.graph.sorted();
         let is_deterministic = graph.states.iter().all(|State { arcs, .. }| {
             arcs.is_sorted_by(|one, other| one.input < other.input)
-                && arcs.iter().all(|arc| arc.input != EPSILON)
+                && arcs.iter().all(|arc| arc.input < EPSILON)
         });
-        let (true, [(start, _)]) = (is_deterministic, &graph.openings()[..]) else {
-            let relation = graph.without_empty_moves(context)?;
-            return relation.to_transducer(context)?.minimal(inputs, context);
-        };
-        // One such as a Mealy machine keeps its states and their names.
-        self.names[..=start.index()].rotate_right(1);
-        graph.put_first(*start);
-        let mut builder = Builder::new(Direction::LeftToRight);
-        for (name, state) in self.names.into_iter().zip(&graph.states) {
-            let source = builder.add_state(name);
-            for arc in &state.arcs {
-                builder.add_arc(source, arc.input, &arc.output, arc.target, Support::Attested);
-            }
-            if let Some(output) = &state.ending {
-                builder.set_ending(source, output, Support::Attested);
+        if let (true, [(start, _)]) = (is_deterministic, &graph.openings()[..]) {
+            return Ok(Machine::Transducer(state_for_state(graph, *start, self.names)));
+        }
+        let relation = graph.without_empty_moves(context)?;
+        // A transducer's fallbacks are guesses, which the file's arcs for other symbols are not.
+        if !relation.is_open() {
+            let named: Vec<Symbol> = names.alphabet.symbols().collect();
+            let most = context.max_states.min(SPARE_STATES + relation.all_moves().count());
+            // If this fails because it is no function, the check below finds the input at fault.
+            if let Ok(Some(small)) = relation.subsequential(&named, &context.with_max_states(most))
+            {
+                return Ok(Machine::Transducer(small));
             }
         }
-        Ok(builder.finish())
+        check_functional(&relation, names, context)?;
+        Ok(Machine::Relation(relation))
     }
+}
+
+/// A deterministic graph, such as a Mealy machine, with its own states and their names.
+fn state_for_state(mut graph: Relation, start: StateId, mut names: Vec<String>) -> Transducer {
+    names[..=start.index()].rotate_right(1);
+    graph.put_first(start);
+    let mut builder = Builder::new(Direction::LeftToRight);
+    for (name, state) in names.into_iter().zip(&graph.states) {
+        let source = builder.add_state(name);
+        for arc in &state.arcs {
+            builder.add_arc(source, arc.input, &arc.output, arc.target, Support::Attested);
+        }
+        if let Some(output) = &state.ending {
+            builder.set_ending(source, output, Support::Attested);
+        }
+    }
+    builder.finish()
+}
+
+/// Refuses a relation that gives some input two outputs, and names a shortest one.
+fn check_functional(relation: &Relation, names: Names<'_>, context: &Context) -> Result<()> {
+    let mut alphabet = names.alphabet.clone();
+    let unknown: Vec<_> = unknown_names(&alphabet).iter().map(|it| alphabet.intern(it)).collect();
+    let closed = relation.clone().closed(&unknown, context)?;
+    let Some(word) = closed.conflict(&closed, context)? else { return Ok(()) };
+    let word = Names { alphabet: &alphabet, ..names }.quote(&word);
+    Err(Error::data(format!(
+        "the transducer gives {word} more than one output, so it is not a function; weights do not choose among them"
+    )))
 }
 
 pub(super) fn check_symbol_count(count: usize) -> Result<()> {

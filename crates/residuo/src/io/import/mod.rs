@@ -3,13 +3,16 @@
 mod att;
 mod dot;
 mod dot_syntax;
+mod dot_text;
+mod flags;
 mod listing;
 mod pattern;
 mod thompson;
 
-pub(super) use att::is_flag_diacritic;
-pub use att::read_att;
+pub use att::{Dialect, read_att};
+pub(super) use att::{IDENTITY, UNKNOWN, is_unclear};
 pub use dot::read_dot;
+pub(super) use flags::is_flag_diacritic;
 use pattern::Pattern;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +33,9 @@ pub struct OpenOptions {
     /// What . and negated classes match in a re: pattern, as in a,b,c [default: the symbols that the models name]
     #[cfg_attr(feature = "clap", arg(long, value_name = "SYMBOLS", allow_hyphen_values = true))]
     pub alphabet: Option<String>,
+    /// The tool that an AT&T file is meant for, if the file could mean two things.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TOOL"))]
+    pub dialect: Option<Dialect>,
 }
 
 /// An argument, before the symbols of the whole command are known.
@@ -48,7 +54,7 @@ pub fn open_models(
     let given = given.map(|names| Alphabet::of(names.iter().map(String::as_str)));
     let open = |argument: &&str| match argument.strip_prefix(PATTERN_PREFIX) {
         Some(pattern) => Pattern::parse(pattern, given.as_ref()).map(Box::new).map(Opened::Pattern),
-        None => open_file(argument, context).map(Box::new).map(Opened::File),
+        None => open_file(argument, options, context).map(Box::new).map(Opened::File),
     };
     let opened: Vec<Opened> = arguments.iter().map(open).collect::<Result<_>>()?;
     let has_pattern = opened.iter().any(|opened| matches!(opened, Opened::Pattern(_)));
@@ -71,24 +77,44 @@ pub fn read_pattern(pattern: &str, options: &OpenOptions, context: &Context) -> 
 
 /// Reads the contents of a model's file. The ending of its `name` tells AT&T and DOT from JSON.
 pub fn read_model(bytes: &[u8], name: &str, context: &Context) -> Result<Model> {
+    read(bytes, name, None, context)
+}
+
+fn read(bytes: &[u8], name: &str, dialect: Option<Dialect>, context: &Context) -> Result<Model> {
+    let text = || read_text(&Source::Bytes { name: name.to_owned(), bytes: bytes.into() });
     let lower = name.to_lowercase();
-    let read = match lower.strip_suffix(".gz").unwrap_or(&lower).rsplit_once('.') {
-        Some((_, "att")) => read_att,
-        Some((_, "dot" | "gv")) => read_dot,
+    let model = match lower.strip_suffix(".gz").unwrap_or(&lower).rsplit_once('.') {
+        Some((_, "att")) => att::read(&text()?, dialect, context),
+        Some((_, "dot" | "gv")) => read_dot(&text()?, context),
         Some((_, "fst" | "hfst" | "hfstol" | "foma")) => {
             let message = "another tool's binary file cannot be read; save it as text named .att, with fstprint, hfst-fst2txt or foma's write att";
             return Err(Error::Model { path: name.to_owned(), message: message.to_owned() });
         }
-        _ => return model_file::read(bytes, name),
+        _ => model_file::read(bytes, name).map_err(|error| with_hint(error, bytes)),
     };
-    let text = read_text(&Source::Bytes { name: name.to_owned(), bytes: bytes.into() })?;
-    read(&text, context).map_err(|error| error.in_file(name))
+    model.map_err(|error| error.in_file(name))
 }
 
-fn open_file(path: &str, context: &Context) -> Result<Model> {
+/// Says what to call a file that is no saved model, if it looks like another tool's machine.
+fn with_hint(mut error: Error, bytes: &[u8]) -> Error {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]);
+    let (format, ending) = match start.trim_start().chars().next() {
+        Some('0'..='9') => ("AT&T text", "att"),
+        Some(first) if first != '{' && start.contains("digraph") => ("DOT", "dot"),
+        _ => return error,
+    };
+    if let Error::Model { message, .. } = &mut error {
+        *message = format!(
+            "not a Residuo model; if it is {format}, give it a name that ends in .{ending}"
+        );
+    }
+    error
+}
+
+fn open_file(path: &str, options: &OpenOptions, context: &Context) -> Result<Model> {
     #[cfg(feature = "files")]
     let bytes = std::fs::read(path);
     #[cfg(not(feature = "files"))]
     let bytes: std::io::Result<Vec<u8>> = Err(std::io::ErrorKind::Unsupported.into());
-    read_model(&bytes.map_err(|error| Error::io(path, error))?, path, context)
+    read(&bytes.map_err(|error| Error::io(path, error))?, path, options.dialect, context)
 }

@@ -11,7 +11,7 @@ use super::{Kind, Mapping, Rewriter, ShowOptions, Size};
 use crate::report::counted;
 use crate::symbol::{Alphabet, Symbol};
 use crate::text::Names;
-use crate::transducer::{Compiled, Support, Transducer};
+use crate::transducer::{Compiled, Support, Transducer, output_too_long};
 use crate::{Context, Report, Result};
 
 /// The most transitions that the JSON lists, unless everything is asked for.
@@ -58,6 +58,10 @@ impl Mapping for Transducer {
 impl Rewriter for Compiled<'_> {
     fn rewrite(&mut self, input: &[Symbol], output: &mut Vec<Symbol>) -> Option<Support> {
         Compiled::rewrite(self, input, output)
+    }
+
+    fn check_limits(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.overflowed) { Err(output_too_long()) } else { Ok(()) }
     }
 
     fn explain(&mut self, input: &[Symbol], names: Names<'_>) -> String {

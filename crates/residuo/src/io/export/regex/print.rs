@@ -1,12 +1,13 @@
-//! Expressions as text, in the syntax that Python's `re` and Rust's `regex` share.
+//! Expressions as text, in the syntax that Python, Rust's `regex` and JavaScript share.
 
 use std::fmt::Write;
 
 use super::expression::{Expression, Node, Pool};
 
 const SPECIAL: &str = r"\.+*?()|[]{}^$";
-/// Both libraries give a meaning to doubled `&`, `~`, `|` or `-` in a class, or warn of them.
-const SPECIAL_IN_CLASS: &str = r"\[]^-&~|";
+/// `&` and `~` mean something only when doubled, which a class of distinct characters never has,
+/// and JavaScript allows no backslash before them.
+const SPECIAL_IN_CLASS: &str = r"\[]^-|";
 /// A run of equal factors is counted from this length on.
 const SHORTEST_COUNTED: usize = 5;
 

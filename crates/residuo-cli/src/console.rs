@@ -1,7 +1,10 @@
 //! Results on standard output; notes and a progress bar on standard error.
+//!
+//! Control characters in data could command a terminal, so they are spelt out in all that is
+//! written for a person. Results that go to a pipe or a file stay exact.
 
+use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -49,35 +52,57 @@ impl Console {
 
     /// Writes a report, as text or as JSON.
     pub fn report(&self, report: &Report, json: bool) -> Result<()> {
+        self.print(&visible(&Self::format(report, json)))
+    }
+
+    pub fn format(report: &Report, json: bool) -> String {
         if json {
-            self.print(&format!("{:#}\n", serde_json::Value::Object(report.facts().clone())))
+            format!("{:#}\n", serde_json::Value::Object(report.facts().clone()))
         } else {
-            self.print(&report.spelled(Setting::as_flag).to_string())
+            report.spelled(Setting::as_flag).to_string()
         }
     }
 
-    /// Lets `write` stream results to standard output.
+    /// Lets `write` stream results to standard output, in pieces that are whole text.
     pub fn stream(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         self.bar.finish_and_clear();
         self.bar.set_draw_target(ProgressDrawTarget::hidden());
         let mut out = io::BufWriter::new(io::stdout().lock());
-        write(&mut out)?;
+        if io::stdout().is_terminal() { write(&mut Terminal(&mut out)) } else { write(&mut out) }?;
         out.flush().map_err(stdout_error)
-    }
-
-    /// Writes a result to a file if one is named, and otherwise to standard output.
-    pub fn deliver(&self, text: &str, path: Option<&Path>) -> Result<()> {
-        match path {
-            Some(path) => residuo::io::write_file(path, |file| file.write_all(text.as_bytes())),
-            None => self.print(text),
-        }
     }
 
     /// Tells the user something that is not a result.
     pub fn note(&self, text: &str) {
         self.bar.finish_and_clear();
-        _ = writeln!(io::stderr(), "{text}");
+        _ = writeln!(io::stderr(), "{}", visible(text));
     }
+}
+
+struct Terminal<'a>(&'a mut dyn Write);
+
+impl Write for Terminal<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_all(visible(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// The text with each control character but tabs and line breaks spelt as in JSON: `\u001b`.
+fn visible(text: &str) -> Cow<'_, str> {
+    let is_hidden = |c: char| c.is_control() && c != '\t' && c != '\n';
+    if !text.contains(is_hidden) {
+        return text.into();
+    }
+    let mut spelt = String::new();
+    for c in text.chars() {
+        if is_hidden(c) { spelt += &format!("\\u{:04x}", u32::from(c)) } else { spelt.push(c) }
+    }
+    spelt.into()
 }
 
 pub fn stdout_error(error: io::Error) -> Error {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod output;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};

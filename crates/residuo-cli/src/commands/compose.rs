@@ -12,14 +12,15 @@ use crate::console::Console;
 pub struct Compose {
     #[command(flatten)]
     models: TwoModels,
-    /// Save the model to this file, instead of showing it
+    /// Save the model to this file, instead of showing it; - is standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
 
 impl Compose {
     pub fn run(&self, console: &Console) -> Result<()> {
+        let output = self.models.inputs().optional_output(&self.output)?;
         let (a, b) = self.models.open(console)?;
-        deliver_model(&a.compose(&b, &console.context)?, self.output.as_deref(), console)
+        deliver_model(&a.compose(&b, &console.context)?, output, console)
     }
 }

@@ -22,11 +22,10 @@ pub struct Draw {
 
 impl Draw {
     pub fn run(&self, console: &Console) -> Result<()> {
-        let output = self.output.as_deref();
-        output.map_or(Ok(()), check_name)?;
-        self.model.refuse_to_replace(output)?;
+        self.output.as_deref().map_or(Ok(()), check_name)?;
+        let output = self.model.inputs().optional_output(&self.output)?.unwrap_or_default();
         let picture = draw(&self.model.open(console)?, &self.options, &console.context)?;
-        console.deliver(&picture.svg, output)?;
+        output.write(&picture.svg, console)?;
         if !picture.is_whole {
             let why = "note: there is no room for everything; the picture says what it leaves out";
             let advice = picture.advice.map(|advice| advice.spelled(Setting::as_flag));

@@ -10,8 +10,9 @@ use residuo::io::table::{ReadOptions, Source};
 use residuo::model::EvalOptions;
 use residuo::{Error, Learner, Model, Report, Result};
 
-use super::{has_ending, refuse_to_replace};
+use super::has_ending;
 use crate::console::Console;
+use crate::output::{Inputs, Output};
 
 #[derive(Args)]
 #[command(override_usage = "residuo eval [OPTIONS] <MODEL> <DATA>...\n       \
@@ -77,10 +78,6 @@ impl Eval {
 
     fn plot(&self, console: &Console) -> Result<()> {
         let Plotting { learner, test, output, options, .. } = &self.plotting;
-        for path in output {
-            check_name(path)?;
-            refuse_to_replace(&[&self.files[..], test].concat(), Some(path), "one of the inputs")?;
-        }
         let (mut learners, mut files, mut spelling) = (learner.clone(), &self.files[..], None);
         if files.len() > 1 && is_model(&files[0]) {
             let model = self.model(console)?;
@@ -89,20 +86,28 @@ impl Eval {
         } else if learners.is_empty() {
             learners.push(Learner::default());
         }
+        let inputs = Inputs::default().with(self.files.iter().chain(test), "one of the inputs");
+        let inputs = inputs.with_options(&learners, &self.reading);
+        let mut outputs = Vec::new();
+        for path in output {
+            check_name(path)?;
+            outputs.push((inputs.output(path)?, has_ending(path, &["csv"])));
+        }
         let (data, test) = (&sources(files), &sources(test));
         let (reading, scoring, spelling) = (&self.reading, &self.options, spelling.as_ref());
         let data = CurveData { data, test, reading, spelling, scoring };
         let curve = curve(&learners, data, options, &console.context)?;
-        for path in output {
-            let text = if has_ending(path, &["csv"]) { curve.csv() } else { curve.svg() };
-            console.deliver(&text, Some(path))?;
-        }
-        if !self.json {
-            return console.print(&curve.csv());
+        for (output, is_csv) in &outputs {
+            output.write(&if *is_csv { curve.csv() } else { curve.svg() }, console)?;
         }
         let mut report = Report::default();
         report.fact("points", serde_json::json!(curve.points()));
-        console.report(&report, true)
+        let numbers = if self.json { Console::format(&report, true) } else { curve.csv() };
+        if outputs.iter().any(|(output, _)| *output == Output::Standard) {
+            console.note(numbers.trim_end());
+            return Ok(());
+        }
+        console.print(&numbers)
     }
 }
 

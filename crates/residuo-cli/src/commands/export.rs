@@ -8,6 +8,10 @@ use residuo::io::export::{ExportOptions, Format, export};
 
 use super::OneModel;
 use crate::console::Console;
+use crate::output::Output;
+
+const MATCH_IN_FULL: &str =
+    "note: match it in full, as with Python's fullmatch; there $ also matches before a line break";
 
 #[derive(Args)]
 pub struct Export {
@@ -22,16 +26,25 @@ pub struct Export {
 
 impl Export {
     pub fn run(&self, console: &Console) -> Result<()> {
-        self.model.refuse_to_replace(self.output.as_deref())?;
-        let exported = export(&self.model.open(console)?, &self.options, &console.context)?;
-        match &self.output {
-            Some(path) => console.note(exported.save(path)?.to_string().trim_end()),
-            None => {
-                console.print(exported.text())?;
-                if self.options.format == Format::Openfst {
-                    console.note("note: with -o, the symbol tables are written too");
-                }
+        let inputs = self.model.inputs();
+        let output = inputs.optional_output(&self.output)?.unwrap_or_default();
+        if let Output::File(path) = &output {
+            for beside in self.options.format.side_files(path) {
+                inputs.output(&beside)?;
             }
+        }
+        let exported = export(&self.model.open(console)?, &self.options, &console.context)?;
+        if let Output::File(path) = &output {
+            console.note(exported.save(path)?.to_string().trim_end());
+            return Ok(());
+        }
+        console.print(exported.text())?;
+        match self.options.format {
+            Format::Openfst => {
+                console.note("note: with -o FILE, the symbol tables are written too")
+            }
+            Format::Regex => console.note(MATCH_IN_FULL),
+            _ => {}
         }
         Ok(())
     }

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, Subcommand};
-use residuo::io::model_file;
 use residuo::io::table::{ReadOptions, Source};
 use residuo::{Error, Learner, Result};
 
-use super::refuse_to_replace;
 use crate::console::Console;
+use crate::output::Inputs;
 
 pub struct Learn {
     learner: Learner,
@@ -23,7 +22,7 @@ struct Common {
     /// Files of examples; - is standard input
     #[arg(required = true)]
     data: Vec<PathBuf>,
-    /// Save the model to this file
+    /// Save the model to this file; - is standard output
     #[arg(short, long, value_name = "MODEL")]
     output: Option<PathBuf>,
     /// Print the summary as JSON
@@ -36,20 +35,21 @@ struct Common {
 impl Learn {
     pub fn run(&self, console: &Console) -> Result<()> {
         let Common { data, output, json, reading } = &self.common;
-        self.refuse_mistakes()?;
+        self.refuse_misspelt_learner()?;
+        let inputs = Inputs::default().with(data, "its own training data");
+        let inputs = inputs.with_options(std::slice::from_ref(&self.learner), reading);
+        let output = inputs.optional_output(output)?;
         let sources: Vec<Source> = data.iter().map(Source::from_argument).collect();
-        let (model, mut report) =
-            residuo::learn(&self.learner, &sources, reading, &console.context)?;
-        if let Some(path) = output {
-            model_file::save(&model, path)?;
-            report.say("Saved", path.display().to_string());
+        let (model, report) = residuo::learn(&self.learner, &sources, reading, &console.context)?;
+        match output {
+            Some(output) => output.save(&model, report, *json, console),
+            None => console.report(&report, *json),
         }
-        console.report(&report, *json)
     }
 
-    /// Catches a misspelt learner, which looks like a file, and a model saved over its own data.
-    fn refuse_mistakes(&self) -> Result<()> {
-        let Common { data, output, .. } = &self.common;
+    /// Catches a misspelt learner, which looks like a file.
+    fn refuse_misspelt_learner(&self) -> Result<()> {
+        let data = &self.common.data;
         let first = data[0].to_string_lossy();
         let like_a_name =
             first.len() > 1 && first.chars().all(|c| c.is_ascii_alphabetic() || c == '-');
@@ -64,7 +64,7 @@ impl Learn {
                 names.join(", ")
             )));
         }
-        refuse_to_replace(data, output.as_deref(), "its own training data")
+        Ok(())
     }
 }
 

@@ -18,10 +18,10 @@ use std::path::Path;
 use clap::{Args, Subcommand};
 pub use learn::{misplaced_option, name_learner};
 use residuo::io::import::{OpenOptions, open_models};
-use residuo::io::model_file;
-use residuo::{Error, Model, Result};
+use residuo::{Model, Result};
 
 use crate::console::Console;
+use crate::output::{Inputs, Output};
 
 const MODEL_HELP: &str =
     "A saved model (.json), an AT&T file (.att), a DOT file (.dot), or re:PATTERN";
@@ -89,8 +89,8 @@ impl OneModel {
         Ok(open_models(&[&self.model], &self.opening, &console.context)?.remove(0))
     }
 
-    fn refuse_to_replace(&self, output: Option<&Path>) -> Result<()> {
-        refuse_to_replace(&[&self.model], output, "the model")
+    fn inputs(&self) -> Inputs {
+        Inputs::default().with([&self.model], "the model")
     }
 }
 
@@ -110,30 +110,22 @@ impl TwoModels {
         let mut models = open_models(&[&self.a, &self.b], &self.opening, &console.context)?;
         Ok((models.remove(0), models.remove(0)))
     }
+
+    fn inputs(&self) -> Inputs {
+        Inputs::default().with([&self.a, &self.b], "one of the models")
+    }
 }
 
 /// Saves a model that a command made, or shows it if no file is named.
-fn deliver_model(model: &Model, output: Option<&Path>, console: &Console) -> Result<()> {
-    let Some(path) = output else {
-        return console.report(&model.show(&Default::default(), &console.context)?, false);
-    };
-    model_file::save(model, path)?;
-    let mut report = model.overview();
-    report.say("Saved", path.display().to_string());
-    console.report(&report, false)
+fn deliver_model(model: &Model, output: Option<Output>, console: &Console) -> Result<()> {
+    match output {
+        Some(output) => output.save(model, model.overview(), false, console),
+        None => console.report(&model.show(&Default::default(), &console.context)?, false),
+    }
 }
 
 /// Whether the name of a file ends in a dot and one of these, in any case.
 fn has_ending(path: &Path, endings: &[&str]) -> bool {
     path.extension()
         .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
-}
-
-/// Refuses an output file that is one of the command's own inputs, which are `what`.
-fn refuse_to_replace(inputs: &[impl AsRef<Path>], output: Option<&Path>, what: &str) -> Result<()> {
-    let target = output.and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file());
-    if target.is_some() && inputs.iter().any(|path| path.as_ref().canonicalize().ok() == target) {
-        return Err(Error::option("output", format!("it would replace {what}; name another file")));
-    }
-    Ok(())
 }

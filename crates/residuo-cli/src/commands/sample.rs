@@ -8,6 +8,7 @@ use residuo::model::SampleOptions;
 
 use super::OneModel;
 use crate::console::Console;
+use crate::output::Output;
 
 #[derive(Args)]
 pub struct Sample {
@@ -22,8 +23,9 @@ pub struct Sample {
 
 impl Sample {
     pub fn run(&self, console: &Console) -> Result<()> {
+        let output = self.model.inputs().optional_output(&self.output)?.unwrap_or_default();
         let model = self.model.open(console)?;
-        if self.output.is_none() {
+        if output == Output::Standard {
             return console.stream(|out| {
                 model.sample(&self.options, &console.context, &mut |line| {
                     writeln!(out, "{line}").map_err(crate::console::stdout_error)
@@ -35,6 +37,6 @@ impl Sample {
             text.extend([line, "\n"]);
             Ok(())
         })?;
-        console.deliver(&text, self.output.as_deref())
+        output.write(&text, console)
     }
 }

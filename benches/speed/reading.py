@@ -1,6 +1,8 @@
 """What each form of a file costs, measured with a learner that does little else."""
 
 import gzip
+import json
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 from harness import Bench
@@ -29,4 +31,32 @@ def forms(bench: Bench) -> None:
         bench.report(f"`learn sl -k 1`, a million rows: {form}", str(cost))
 
 
-BENCHMARKS = [forms]
+def logs(bench: Bench) -> None:
+    plain = bench.workload("lookup", "1e6", "--seed", "2")
+    one_sort = bench.sort_cost(plain).seconds
+    start = datetime(2024, 3, 1, tzinfo=timezone.utc)
+    xes, lines, events = ["<log>"], [], 0
+    for case, word in enumerate(plain.read_text().split()):
+        xes.append(f'<trace><string key="concept:name" value="case {case}"/>')
+        for letter in word:
+            time = (start + timedelta(seconds=events)).isoformat(timespec="milliseconds")
+            row = {"case": case, "event": f"step {letter}", "time": time, "user": "a clerk"}
+            lines.append(json.dumps(row))
+            xes.append(
+                f'<event>\n<string key="concept:name" value="step {letter}"/>\n'
+                f'<date key="time:timestamp" value="{time}"/>\n'
+                '<string key="org:resource" value="a clerk"/>\n</event>'
+            )
+            events += 1
+        xes.append("</trace>")
+        if events >= 1_000_000:
+            break
+    files = [bench.write("events.xes", [*xes, "</log>"]), bench.write("events.jsonl", lines)]
+    for path in files:
+        cost = bench.time("learn", "sl", path, "-k", "1")
+        sorts = cost.seconds / one_sort
+        what = f"`learn sl -k 1`, a million timed events: {path.suffix}"
+        bench.report(what, f"{cost}, {sorts:.1f} sorts", "10 sorts", sorts <= 10)
+
+
+BENCHMARKS = [forms, logs]

@@ -25,6 +25,8 @@ def sources(data: Any, reads: str | None, options: Mapping[str, object]) -> list
         return [data]
     if hasattr(data, "itertuples"):
         return [_from_frame(data)]
+    if _is_counts(data):
+        data = dict(zip(data.index, data.tolist(), strict=True))
     if isinstance(data, Mapping):
         return [Table(data.items(), True, _dict_columns(list(data.values())))]
     rows = data if isinstance(data, list) else list(data)
@@ -32,6 +34,13 @@ def sources(data: Any, reads: str | None, options: Mapping[str, object]) -> list
         return rows
     names_columns = any("column" in name or name == "positive" for name in options)
     return [Table(rows, names_columns or _has_cells(rows, reads), None)]
+
+
+def _is_counts(data: Any) -> bool:
+    """Whether this is a Series of numbers under words, as `value_counts()` gives."""
+    if not hasattr(data, "to_frame") or not hasattr(data, "index") or data.dtype.kind not in "biuf":
+        return False
+    return bool(data.index.dtype.kind == "O" or data.name in ("count", "proportion"))
 
 
 def _from_frame(frame: Any) -> Table:

@@ -46,11 +46,13 @@ class Limits(TypedDict, total=False):
 
 
 class ReadOptions(Limits, total=False):
-    format: Literal["lines", "tsv", "csv", "xlsx", "abbadingo", "pautomac"]
+    format: Literal["lines", "tsv", "csv", "xlsx", "abbadingo", "pautomac", "dictionary", "jsonl", "xes"]
     encoding: Text
     sheet: Text
     header: bool
     no_header: bool
+    filter: Sequence[Text]
+    skip_malformed: bool
     columns: Sequence[Text]
     id_column: Text
     count_column: Text
@@ -60,6 +62,9 @@ class ReadOptions(Limits, total=False):
     case_column: Text
     event_column: Text
     order_column: Text
+    time_format: Text
+    file_order: bool
+    pattern: Text
     symbols: Text
     input_symbols: Text
     output_symbols: Text

@@ -180,3 +180,19 @@ def test_a_curve_has_the_commands_numbers(pairs):
 def test_errors_have_classes_and_spell_options_as_python_does(call, error, phrase):
     with pytest.raises(error, match=phrase):
         call()
+
+
+def test_pandas_missing_values_and_counts_are_not_words():
+    words = residuo.learn("sl", pandas.Series(["ab", "ba", None], dtype="string"))
+    assert words.alphabet == ["a", "b"]
+    for normalize in (False, True):
+        counts = pandas.Series(["ab", "ab", "ba"]).value_counts(normalize=normalize)
+        counted = residuo.learn("alergia", counts)
+        assert counted.alphabet == ["a", "b"]
+        assert counted.score("ab") > counted.score("ba")
+
+
+def test_a_model_reads_a_frame_as_it_read_its_own():
+    log = pandas.DataFrame({"order": [1, 1, 2, 2], "step": ["a", "b", "a", "b"]})
+    model = residuo.learn("ktails", log, case_column="order", event_column="step")
+    assert model.apply_many(log) == [True, True]

@@ -8,7 +8,6 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 use residuo::corpus::Shape;
-use residuo::io::table::read_queries;
 use residuo::model::{Answer, Applier as Compiled, ApplyOptions};
 use residuo::symbol::Alphabet;
 use residuo::text::{EMPTY_WORD, Respeller, Splitter};
@@ -80,12 +79,19 @@ impl Applier {
         let (reading, source) = (keywords.take()?, sources(vec![data]).remove(0));
         let mut batch = Batch::default();
         keywords.run(|context| {
-            read_queries(&source, &reading, &self.model, context, &mut |queries| {
-                queries.chunks(BATCH_SIZES.0).try_for_each(|queries| {
-                    queries.iter().for_each(|query| batch.push(query.text, false));
-                    self.answer(&mut batch).and_then(|()| context.check())
-                })
-            })
+            residuo::apply(
+                &self.model,
+                &source,
+                &reading,
+                &self.options,
+                context,
+                |applier, queries| {
+                    queries.chunks(BATCH_SIZES.0).try_for_each(|queries| {
+                        queries.iter().for_each(|query| batch.push(query.text, false));
+                        batch.answer(applier, self.options.explain).and_then(|()| context.check())
+                    })
+                },
+            )
         })?;
         let mut results = Results::new(options.py(), &self.model);
         results.extend(&mut batch)?;

@@ -64,7 +64,7 @@ fn push(cell: &Bound<'_, PyAny>, line: u64, table: &mut table::Table) -> PyResul
         let tokens: Vec<&str> =
             tokens.iter().map(|token| token.to_str()).collect::<PyResult<_>>()?;
         table.push_tokens(tokens).map_err(|error| raise(error.on_line(line)))?;
-    } else if cell.is_none() {
+    } else if cell.is_none() || is_missing(cell)? {
         table.push_text("");
     } else {
         match cell.cast::<PyFloat>().map(|number| number.value()) {
@@ -75,6 +75,11 @@ fn push(cell: &Bound<'_, PyAny>, line: u64, table: &mut table::Table) -> PyResul
         }
     }
     Ok(())
+}
+
+/// Whether this is one of pandas' marks for a missing value.
+fn is_missing(cell: &Bound<'_, PyAny>) -> PyResult<bool> {
+    Ok(matches!(cell.get_type().name()?.to_str()?, "NAType" | "NaTType"))
 }
 
 /// The symbols of a word that is given as a sequence of strings or whole numbers.

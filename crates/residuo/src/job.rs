@@ -5,9 +5,10 @@ use crate::corpus::Rows;
 use crate::io::table::{Dataset, Expected, ReadOptions, Source};
 use crate::io::{self, import};
 use crate::learn::Training;
-use crate::model::{EvalOptions, Evaluation, Origin};
+use crate::model::{Applier, ApplyOptions, EvalOptions, Evaluation, Origin, Query};
 use crate::segments::FeatureTable;
 use crate::symbol::Alphabet;
+use crate::text::Splitter;
 use crate::{Context, Error, Learner, Model, Report, Result};
 
 /// Learns a model from data, and says how the data was read and what was found.
@@ -53,7 +54,8 @@ impl Trainer {
         let prepared = Prepared::new(&self.learner, self.features.clone(), context)?;
         let expected = Expected { shape: self.learner.as_learn().shape(), spelling: None };
         let rows = Dataset::open(data, reading, expected, context)?;
-        let (model, findings) = prepared.learn(&rows, context)?;
+        let (mut model, findings) = prepared.learn(&rows, context)?;
+        model.schema = rows.schema();
         let mut report = rows.report();
         report.fact("symbols", model.alphabet.len());
         report.append(model.overview());
@@ -95,14 +97,40 @@ impl<'a> Prepared<'a> {
     /// The model, and the learner's part of the summary.
     pub fn learn(&self, rows: &dyn Rows, context: &Context) -> Result<(Model, Report)> {
         let acceptor = self.acceptor.as_ref().map(|(alphabet, dfa)| (alphabet, dfa));
-        let training = Training { rows, features: self.features.as_ref(), acceptor };
-        let learned = self.learner.as_learn().learn(&training, context)?;
+        let (features, notes) = match &self.features {
+            Some(table) => {
+                let file = self.learner.as_learn().features().unwrap_or("the features");
+                let fitted = table.fitted_to(&symbols_of(rows, context)?);
+                fitted.map(|(table, notes)| (Some(table), notes)).map_err(|it| it.in_file(file))?
+            }
+            None => (None, Vec::new()),
+        };
+        let training = Training { rows, features: features.as_ref(), acceptor };
+        let mut learned = self.learner.as_learn().learn(&training, context)?;
+        if !notes.is_empty() {
+            learned.report.say("Table", notes.join("\n"));
+        }
         let origin = Origin::learned_by(self.learner);
         let mut model =
             Model::new(origin, rows.spelling().clone(), learned.alphabet, learned.machine);
         model.exceptions = learned.exceptions;
         Ok((model, learned.report))
     }
+}
+
+/// Shows `visit` the inputs of a file in batches, as soon as they can be read, with an applier to
+/// answer them. The report says how the file was read, unless it was plain lines.
+pub fn apply(
+    model: &Model,
+    source: &Source,
+    reading: &ReadOptions,
+    options: &ApplyOptions,
+    context: &Context,
+    mut visit: impl FnMut(&mut Applier<'_>, &[Query<'_>]) -> Result<()>,
+) -> Result<Report> {
+    let mut applier = model.applier(options)?;
+    let answer = &mut |queries: &[Query<'_>]| visit(&mut applier, queries);
+    io::table::read_for_task(source, reading, model, options.task, context, answer)
 }
 
 /// Scores a model on data that includes the right answers, and says how the data was read.
@@ -148,6 +176,17 @@ impl TryFrom<&Origin> for Learner {
             Error::option("learner", format!("the model was made by {name}, which cannot be run again on data; name a learner instead of the model"))
         })
     }
+}
+
+fn symbols_of(rows: &dyn Rows, context: &Context) -> Result<Alphabet> {
+    let mut splitter = Splitter::new(rows.spelling(), Alphabet::default())?;
+    let mut word = Vec::new();
+    rows.replay(context, &mut |row| {
+        word.clear();
+        splitter.input(row.input, &mut word)?;
+        splitter.output(row.output, &mut word)
+    })?;
+    Ok(splitter.alphabet().clone())
 }
 
 fn open_acceptor(argument: &str, context: &Context) -> Result<(Alphabet, Dfa)> {

@@ -43,7 +43,7 @@ pub mod curve;
 pub use context::{Budget, Context};
 pub use error::{Error, Result};
 pub use io::table::Source;
-pub use job::{Trainer, evaluate, learn};
+pub use job::{Trainer, apply, evaluate, learn};
 pub use learn::Learner;
 pub use message::{Message, Setting};
 pub use model::Model;

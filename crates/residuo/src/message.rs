@@ -18,6 +18,7 @@ impl Setting {
         let dashes = if self.name.len() == 1 { "-" } else { "--" };
         let flag = format!("{dashes}{}", self.name.replace('_', "-"));
         match &self.value {
+            Some(value) if value.contains(' ') => format!("{flag} '{value}'"),
             Some(value) => format!("{flag} {value}"),
             None => flag,
         }

@@ -96,7 +96,11 @@ impl Layout {
     pub(crate) fn is_plain_in(rows: &[Vec<&str>]) -> bool {
         Self::of_rows(rows).is_some_and(|layout| {
             let entries = rows.iter().filter_map(|row| layout.entry(row));
-            entries.filter(|entry| is_list(entry.features)).count() * 2 > rows.len()
+            let is_plain = |entry: &Entry<'_>| {
+                entry.features.contains(';')
+                    || (is_list(entry.features) && resemblance(entry.source, entry.form) > 0.0)
+            };
+            entries.filter(is_plain).count() * 2 > rows.len()
         })
     }
 
@@ -114,7 +118,7 @@ impl Layout {
 }
 
 /// The share of the pairs of adjacent characters in the shorter text that the other has too.
-fn resemblance(one: &str, other: &str) -> f64 {
+pub(crate) fn resemblance(one: &str, other: &str) -> f64 {
     let mut texts = [one, other].map(|text| text.chars().take(40).collect::<Vec<char>>());
     texts.sort_by_key(Vec::len);
     let [shorter, longer] = texts;
@@ -132,13 +136,19 @@ pub(crate) fn split_analysis(analysis: &str) -> Option<(&str, &str)> {
     Some((lemma.trim_end(), features))
 }
 
+/// Whether a cell lists several features: `V;PST`, `Case=Nom|Number=Sing`, or `V.PST` in capitals.
 fn is_list(cell: &str) -> bool {
     cell.contains(';')
+        || (cell.contains('|') && cell.contains(|c: char| c == '=' || c.is_ascii_uppercase()))
+        || (is_tag(cell) && cell.contains(['.', ',', '+', ':', '/', '-', '_', ' ']))
 }
 
-/// Whether a cell is a list of features, or a tag in capitals such as `PST` or `3SG`.
-fn looks_like_features(cell: &str) -> bool {
-    let in_tag = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || ".,()+_-/".contains(c);
-    let is_tag = cell.chars().all(in_tag) && cell.contains(|c: char| c.is_ascii_uppercase());
-    is_tag || (is_list(cell) && cell.split(';').all(|item| !item.trim().contains(' ')))
+/// Whether a cell is in capitals, as `PST` and `3SG` are.
+fn is_tag(cell: &str) -> bool {
+    let in_tag = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || ".,()+_-/: ".contains(c);
+    cell.chars().all(in_tag) && cell.contains(|c: char| c.is_ascii_uppercase())
+}
+
+pub(crate) fn looks_like_features(cell: &str) -> bool {
+    is_tag(cell) || (is_list(cell) && cell.split([';', '|']).all(|item| !item.trim().contains(' ')))
 }

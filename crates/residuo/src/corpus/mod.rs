@@ -4,13 +4,15 @@ mod inflection;
 mod pairs;
 mod prefix_tree;
 mod rows;
+mod schema;
 mod word_list;
 mod words;
 
-pub(crate) use inflection::split_analysis;
 pub use inflection::{Entry, Layout};
+pub(crate) use inflection::{looks_like_features, resemblance, split_analysis};
 pub use pairs::Pairs;
 pub(crate) use prefix_tree::PrefixTree;
 pub use rows::{Line, Row, Rows, Shape};
+pub(crate) use schema::{Schema, SchemaColumn, Use};
 pub use word_list::WordList;
 pub use words::Words;

@@ -1,6 +1,6 @@
 //! Pairs held in memory.
 
-use std::cmp::Reverse;
+use rustc_hash::FxHashMap;
 
 use super::{Line, Rows, WordList};
 use crate::report::{Report, counted, listed};
@@ -31,20 +31,23 @@ impl Pairs {
     pub fn read(rows: &dyn Rows, report: &mut Report, context: &Context) -> Result<Self> {
         let mut splitter = Splitter::new(rows.spelling(), Alphabet::default())?;
         let mut all = Self { spelling: rows.spelling().clone(), ..Self::default() };
+        let mut frequencies = FxHashMap::default();
         rows.replay(context, &mut |row| {
+            frequencies.extend(row.frequency.map(|exact| (all.counts.len(), exact)));
             all.counts.push(row.count);
             all.lines.push(row.line);
             all.inputs.push_with(|word| splitter.input(row.input, word))?;
             all.outputs.push_with(|word| splitter.output(row.output, word))
         })?;
         all.alphabet = splitter.alphabet().clone();
-        Ok(all.with_symbols([]).into_function(report))
+        Ok(all.with_symbols([]).into_function(&frequencies, report))
     }
 
-    fn into_function(mut self, report: &mut Report) -> Self {
+    /// `frequencies` has the exact weights of the rows whose counts are rounded.
+    fn into_function(mut self, frequencies: &FxHashMap<usize, f64>, report: &mut Report) -> Self {
         let mut order = self.inputs.sorted_positions();
         let (mut winners, mut losers) = (Vec::with_capacity(order.len()), Vec::new());
-        let mut rivals: Vec<usize> = Vec::new();
+        let mut rivals: Vec<(usize, f64)> = Vec::new();
         for same_input in order.chunk_by_mut(|&one, &other| self.inputs[one] == self.inputs[other])
         {
             same_input.sort_by_key(|&at| &self.outputs[at]);
@@ -52,14 +55,17 @@ impl Pairs {
             for repeats in
                 same_input.chunk_by(|&one, &other| self.outputs[one] == self.outputs[other])
             {
+                let weight =
+                    |at: &usize| frequencies.get(at).copied().unwrap_or(self.counts[*at] as f64);
+                rivals.push((repeats[0], repeats.iter().map(weight).sum()));
                 let total =
                     repeats.iter().fold(0, |sum: u64, &at| sum.saturating_add(self.counts[at]));
                 self.counts[repeats[0]] = total;
-                rivals.push(repeats[0]);
             }
-            rivals.sort_by_key(|&at| Reverse(self.counts[at]));
-            winners.push(rivals[0]);
-            losers.extend(rivals[1..].iter().map(|&loser| (loser, rivals[0])));
+            rivals.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+            let (winner, _) = rivals[0];
+            winners.push(winner);
+            losers.extend(rivals[1..].iter().map(|&(loser, _)| (loser, winner)));
         }
         if !losers.is_empty() {
             self.report_overruled(losers, report);

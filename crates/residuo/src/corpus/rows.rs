@@ -53,6 +53,8 @@ pub struct Row<'a> {
     pub layout: Option<Layout>,
     /// How often it occurred; at least 1.
     pub count: u64,
+    /// Its exact weight against other rows, where the file gives a fraction or zero.
+    pub frequency: Option<f64>,
     /// False for a word that is labelled as a counter-example.
     pub valid: bool,
     /// What the file calls this row, if it has a column of ids.
@@ -71,6 +73,7 @@ impl Default for Row<'_> {
             cells: &[],
             layout: None,
             count: 1,
+            frequency: None,
             valid: true,
             id: None,
             rating: None,

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::corpus::Schema;
 use crate::machine::{Exceptions, Machine};
 use crate::model::Origin;
 use crate::symbol::Alphabet;
@@ -13,7 +14,7 @@ use crate::text::Spelling;
 use crate::{Error, Model, Result};
 
 /// The version of the format that this release writes. It opens this and all earlier ones.
-pub const FORMAT_VERSION: u64 = 1;
+pub const FORMAT_VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,6 +25,8 @@ struct File<Origin, Spelling, Alphabet, Machine, Exceptions> {
     symbols: Alphabet,
     machine: Machine,
     exceptions: Exceptions,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reading: Option<Schema>,
 }
 
 #[derive(Deserialize)]
@@ -39,7 +42,7 @@ pub fn save(model: &Model, path: &Path) -> Result<()> {
 
 /// Writes a model as its file would hold it.
 pub fn write(model: &Model, to: &mut dyn Write) -> io::Result<()> {
-    let Model { origin, spelling, alphabet, machine, exceptions } = model;
+    let Model { origin, spelling, alphabet, machine, exceptions, schema } = model;
     let file = File {
         format_version: FORMAT_VERSION,
         learner: origin,
@@ -47,6 +50,7 @@ pub fn write(model: &Model, to: &mut dyn Write) -> io::Result<()> {
         symbols: alphabet,
         machine,
         exceptions,
+        reading: schema.clone(),
     };
     let mut buffer = io::BufWriter::new(to);
     serde_json::to_writer(&mut buffer, &file)?;
@@ -85,9 +89,16 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Model> {
         }
         _ => {}
     }
-    let File { learner, spelling, symbols, machine, exceptions, .. } =
+    let File { learner, spelling, symbols, machine, exceptions, reading, .. } =
         parsed.map_err(|error| damaged(error.to_string()))?;
-    let model = Model { origin: learner, spelling, alphabet: symbols, machine, exceptions };
+    let model = Model {
+        origin: learner,
+        spelling,
+        alphabet: symbols,
+        machine,
+        exceptions,
+        schema: reading,
+    };
     model.check().map_err(damaged)?;
     Ok(model)
 }

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub use crate::answer::{Alternative, ApplyOptions, Ranked};
-use crate::corpus::Shape;
+use crate::corpus::{Schema, Shape};
 use crate::machine::{Exceptions, Machine, Role};
 use crate::symbol::Alphabet;
 use crate::text::{Names, Spelling, Splitter};
@@ -50,6 +50,7 @@ pub struct Model {
     pub(crate) alphabet: Alphabet,
     pub(crate) machine: Machine,
     pub(crate) exceptions: Exceptions,
+    pub(crate) schema: Option<Schema>,
 }
 
 /// The result of comparing two models.
@@ -64,7 +65,14 @@ pub struct Comparison {
 impl Model {
     /// A model with no exceptions. The alphabet is sorted, and names every symbol of the machine.
     pub fn new(origin: Origin, spelling: Spelling, alphabet: Alphabet, machine: Machine) -> Self {
-        Self { origin, spelling, alphabet, machine, exceptions: Exceptions::default() }
+        Self {
+            origin,
+            spelling,
+            alphabet,
+            machine,
+            exceptions: Exceptions::default(),
+            schema: None,
+        }
     }
 
     /// What made it.

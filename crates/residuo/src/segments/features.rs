@@ -1,11 +1,16 @@
 //! Segments described by phonological features.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use crate::report::counted;
+use crate::report::{counted, listed};
 use crate::symbol::Alphabet;
 use crate::text::normalize;
 use crate::{Error, Result};
+
+/// How many columns or segments a note lists.
+const LISTED: usize = 12;
 
 /// The value of one feature for one segment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,7 +29,13 @@ impl Value {
         match cell {
             "+" | "+1" | "1" => Some(Self::Plus),
             "-" | "−" | "–" | "-1" => Some(Self::Minus),
-            "0" | "?" | "±" | "" => Some(Self::Unspecified),
+            "0" | "?" | "±" | "+/-" | "NA" | "" => Some(Self::Unspecified),
+            // A contour such as `+,-` changes within the segment, so it has neither value.
+            _ if cell.contains(',')
+                && cell.split(',').all(|it| Self::parse(it.trim()).is_some()) =>
+            {
+                Some(Self::Unspecified)
+            }
             _ => None,
         }
     }
@@ -88,6 +99,10 @@ pub struct FeatureTable {
     pub segments: Alphabet,
     /// For each segment, its value for each feature.
     pub rows: Vec<Vec<Value>>,
+    /// The columns and lines of its file that hold no features.
+    pub(crate) unused: Vec<String>,
+    /// The segments that its file gives two different rows, each with the line of the second.
+    pub(crate) conflicts: BTreeMap<String, u64>,
 }
 
 impl FeatureTable {
@@ -120,6 +135,18 @@ impl FeatureTable {
 
     /// Adds a segment. Values that are missing at the end are unspecified.
     pub fn add(&mut self, segment: &str, values: &[impl AsRef<str>]) -> Result<()> {
+        match self.add_unless_different(segment, values)? {
+            true => Ok(()),
+            false => Err(conflict(segment)),
+        }
+    }
+
+    /// Adds a segment, and says whether the table now has these values for it.
+    pub(crate) fn add_unless_different(
+        &mut self,
+        segment: &str,
+        values: &[impl AsRef<str>],
+    ) -> Result<bool> {
         let segment = normalize(segment);
         if segment.is_empty() {
             return Err(Error::data("the row has no segment in its first cell"));
@@ -140,16 +167,48 @@ impl FeatureTable {
                 ))
             })?);
         }
-        match self.rows.get(self.segments.intern(&segment).index()) {
-            None => self.rows.push(row),
-            Some(earlier) if *earlier == row => {}
-            Some(_) => {
-                return Err(Error::data(format!(
-                    "{segment} has an earlier row with other values; remove one of the two"
-                )));
+        let position = self.segments.intern(&segment).index();
+        if position == self.rows.len() {
+            self.rows.push(row.clone());
+        }
+        Ok(self.rows[position] == row)
+    }
+
+    /// The table for data with these symbols, and what the user should hear about it.
+    ///
+    /// It loses the segments whose rows conflict, and gains the other spelling of any `g`.
+    pub(crate) fn fitted_to(&self, symbols: &Alphabet) -> Result<(Self, Vec<String>)> {
+        if let Some((segment, &line)) =
+            self.conflicts.iter().find(|(it, _)| symbols.get(it).is_some())
+        {
+            return Err(conflict(segment).on_line(line));
+        }
+        let mut fitted = Self { features: self.features.clone(), ..Self::default() };
+        for (segment, row) in self.segments.names().zip(&self.rows) {
+            if !self.conflicts.contains_key(segment) {
+                fitted.add(segment, row)?;
+                let twins = [segment.replace('ɡ', "g"), segment.replace('g', "ɡ")];
+                for twin in twins.iter().filter(|twin| self.values(twin).is_none()) {
+                    if twin == "g" || symbols.get(twin).is_some() {
+                        fitted.add_unless_different(twin, row)?;
+                    }
+                }
             }
         }
-        Ok(())
+        let mut notes = Vec::new();
+        if !self.unused.is_empty() {
+            notes.push(format!(
+                "not used, as they hold no features: {}",
+                listed(&self.unused, ", ", LISTED)
+            ));
+        }
+        if !self.conflicts.is_empty() {
+            let segments = listed(self.conflicts.keys(), " ", LISTED);
+            notes.push(format!(
+                "left out, as their rows disagree and the data lacks them: {segments}"
+            ));
+        }
+        Ok((fitted, notes))
     }
 
     /// The row of the segment with this name, if the table has it.
@@ -165,4 +224,8 @@ impl FeatureTable {
             _ => false,
         }
     }
+}
+
+fn conflict(segment: &str) -> Error {
+    Error::data(format!("{segment} has an earlier row with other values; remove one of the two"))
 }

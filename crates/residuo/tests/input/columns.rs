@@ -32,11 +32,15 @@ fn a_row_with_the_wrong_number_of_cells_is_named() {
         .refuses(&["line 2", "2 cells"])
         .with(json!({"columns": ["1"]}))
         .gives(&["a", "b", "c"]);
-    text("UF\tSF\n1\ta\tb\n").refuses(&["line 2", "the header has 2"]);
+    text("UF\tSF\nx\ta\tb\n").refuses(&["line 2", "the header has 2", "--skip-malformed"]);
+    text("a\tb\nc\nd\te\nf\tg\th\n")
+        .with(json!({"skip_malformed": true}))
+        .gives(&["a>b", "d>e"])
+        .says(&["2 rows with a fault, skipped (the first is line 2)"]);
 }
 
 #[test]
-fn a_header_needs_two_usual_names_or_an_option() {
+fn usual_names_or_an_option_make_a_header() {
     text("word\nab\n")
         .gives(&["w·o·r·d", "a·b"])
         .says(&["--header"])
@@ -49,8 +53,7 @@ fn a_header_needs_two_usual_names_or_an_option() {
     text("word\tloan\tfreq\na\t0\t2\nb\t1\t1\n").gives(&["a ×2", "b"]).says(&["not used: loan"]);
     text("ipa\tUF\tfreq\na\tb\t1\n").gives(&["b>a"]);
     let unusual = text("Wort\tAnzahl\na\t2\nb\t3\n");
-    unusual.refuses(&["line 1", "--header", "--no-header"]);
-    unusual.with(json!({"header": true})).gives(&["a ×2", "b ×3"]);
+    unusual.gives(&["a ×2", "b ×3"]);
     unusual.with(json!({"header": true, "no_header": true})).refuses(&["contradicts"]);
 }
 
@@ -77,9 +80,12 @@ fn a_second_column_is_labels_or_counts() {
     text("a\t01\nb\t10\n").gives(&["a>0·1", "b>1·0"]);
     text("a\tFALSE\n").refuses(&["every row", "--positive"]);
     text("UF\tSF\tlabel\na\tb\t1\nc\td\t0\n").gives(&["a>b"]).says(&["left out (line 3)"]);
-    text("word\tcount\na\t0\nb\t2.6\nc\t1,202\nd\t0.2\ne\tNA\nf\t18446744073709551615\n")
+    text("word\tcount\na\t0\nb\t2.6\nc\t1,202\nd\t1.2\ne\tNA\nf\t18446744073709551615\n")
         .gives(&["a", "b ×3", "c ×1202", "d", "e", "f ×18446744073709551615"])
-        .says(&["2 rows with a zero or missing count", "2 rows with a count that was rounded"]);
+        .says(&[
+            "2 rows with a zero or missing count",
+            "2 rows with a count that is not a whole number",
+        ]);
     let signed = text("a\t1\nb\t-1\n");
     signed.refuses(&["line 2", "--positive", "--rating-column"]);
     signed.with(json!({"positive": ["1"]})).gives(&["a", "b invalid"]);
@@ -126,6 +132,8 @@ fn columns_that_nothing_explains_are_refused() {
 #[test]
 fn morphology_keeps_its_cells_and_their_spelling() {
     text("e\u{301} x \tV;PST\ty\t\n").as_shape(Morphology).gives(&["e\u{301} x\tV;PST\ty"]);
+    csv("lemma,features\ngo,V;PST\n").refuses(&["no forms"]);
+    text("go\tV;PST\ttu\u{A0}vas\u{A0}?\n").gives(&["go\tV;PST\ttu vas\u{A0}?"]);
     csv("form,lemma,features\nwent,go,V;PST\n").gives(&["go\tV;PST\twent"]);
 }
 

@@ -15,12 +15,17 @@ const PIECES: &[&str] = &[
     "\n", "\n", "\n", "\t", "\t", ",", ",", ";", " ", "\r", "\"", "a", "b", "ab", "0", "1", "2", "-1",
     "1e999", "0.5", "TRUE", "<eps>", "UF", "SF", "word", "id", "label", "freq", "case", "event", "time",
     "lemma", "features", "2024-01-31", "10:00", "é", "\u{301}", "\u{361}", "ʰ", "\u{FEFF}", "+", "t1",
+    "#", "/", "[", "]", "'", "->", "{", "}", "<", ">", "&", "|", "-", ":", "Spelling", "\u{A0}", "(2)",
 ];
 
 #[rustfmt::skip]
 const SEEDS: &[&str] = &[
     "UF\tSF\tFreq\nab\tba\t2\nb\t\t1\n", "word,label\n\"a,b\",TRUE\nb,FALSE\n", "2 2\n1 2 a b\n0 0\n",
     "case,event,time\n1,a,2024-01-31 10:00:00.5+01:00\n1,b b,2024-01-31T09:00Z\n", "t1,a b\nt2,b\n", "",
+    "# c\nFrom\tTo\n/ab/\t[ap]\n/ba/\t[ba]\n/a/\t[a]\n", "ab A B\nba 0.5 B A\nbab(2) B A B\n", "a -> b\nc -> d\n",
+    "{\"case\":1,\"event\":\"a\",\"time\":\"1/2/24 9:00 PM\"}\n{\"case\":1,\"event\":[\"b\"]}\n", "+ a\n- b\n",
+    "<log><trace><event><string key=\"concept:name\" value=\"a\"/></event></trace></log>", "['a', 'b']\n[]\n",
+    "lemma\tform\ttags\ngo\twent\tV;PST\n",
 ];
 
 fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
@@ -43,12 +48,28 @@ fn options(random: &mut Rng) -> Value {
     let columns = ["0", "1", "2", "3", "time", "UF", "", "18446744073709551615"];
     let mut options = Map::new();
     for _ in 0..random.usize(..3) {
-        let (name, value) = match random.u8(..7) {
+        let (name, value) = match random.u8(..9) {
             0 => (
                 "format".into(),
-                json!(pick(random, &["lines", "tsv", "csv", "xlsx", "abbadingo", "pautomac"])),
+                json!(pick(
+                    random,
+                    &[
+                        "lines",
+                        "tsv",
+                        "csv",
+                        "xlsx",
+                        "abbadingo",
+                        "pautomac",
+                        "dictionary",
+                        "jsonl",
+                        "xes"
+                    ]
+                )),
             ),
-            1 => (pick(random, &["header", "no_header"]).into(), json!(true)),
+            1 => (
+                pick(random, &["header", "no_header", "skip_malformed", "file_order"]).into(),
+                json!(true),
+            ),
             2 => (
                 "columns".into(),
                 (0..random.usize(1..4)).map(|_| pick(random, &columns)).collect(),
@@ -57,6 +78,11 @@ fn options(random: &mut Rng) -> Value {
             4 => (
                 pick(random, &["symbols", "input_symbols", "output_symbols"]).into(),
                 json!(pick(random, &["chars", "codepoints", "space", "tab", ",", "+", "ʰ", ""])),
+            ),
+            5 => ("filter".into(), json!([pick(random, &["1=a", "case=1", "9=", "=", "a"])])),
+            6 => (
+                pick(random, &["pattern", "time_format"]).into(),
+                json!(pick(random, &["(.)(.*)", "", "a|(b)", "%H:%M", "%"])),
             ),
             _ => {
                 let role =

@@ -50,7 +50,7 @@ fn files_for_learning_give_their_inputs() {
     asks(text("a\tb\n\tc\nd\n"), &transducer, &["1 a", "2 ", "3 d"]);
     asks(csv("Title\nSF,UF,freq\nb,a,many\n\n,c,\n"), &transducer, &["3 a", "4 ", "5 c"]);
     let (letters, tokens) = (acceptor("ab\n"), acceptor("a b\n"));
-    asks(text("ab\tTRUE\nb\tlegal\n"), &letters, &["1 ab", "2 b"]);
+    asks(text("ab\tTRUE\nb\tFALSE\n"), &letters, &["1 ab", "2 b"]);
     asks(text("2 2\n1 2 a b\n-1 1 a\n"), &letters, &["2 ab", "3 a"]);
     asks(text("t1\ta b\nt2\tb\n"), &tokens, &["1 t1: a b", "2 t2: b"]);
     asks(text("t1,a b\nt2,\n").with(json!({"id_column": "1"})), &tokens, &["1 t1: a b", "2 t2: "]);

@@ -61,6 +61,9 @@ fn a_named_column_orders_the_events() {
         text(format!("case\tevent\twhen\n1\tb\t{later}\n1\ta\t{earlier}\n1\tc\t{later}\n"))
     };
     let ordered = |later, earlier| log(later, earlier).with(json!({"order_column": "when"}));
+    log("01/02/2024", "02/01/2024").with(json!({"time_format": "%d/%m/%Y"})).gives(&["1: a·b·c"]);
+    ordered("1 May", "2 April").refuses(&["--time-format"]);
+    log("1 May", "2 April").with(json!({"time_format": "%d %B"})).gives(&["1: a·b·c"]);
     log("2", "1").gives(&["1: b·a·c"]);
     for (later, earlier) in [
         ("10", "9"),
@@ -73,10 +76,19 @@ fn a_named_column_orders_the_events() {
         ("2024-12-31 23:00:00 -0500", "2025-01-01 03:59:59 UTC"),
         ("2024/01/01 1:00 PM", "2024/01/01 12:30 PM"),
         ("10:00:00", "9:59:59,9"),
+        ("01.01.2024 09:00", "30.12.2023 11:02"),
+        ("1/13/2024 9:00", "1/12/2024 10:00 PM"),
+        ("13/1/2024", "12/1/2024"),
+        ("01/Feb/2024:10:00:00 +0100", "31/Jan/2024:10:00:00 +0100"),
+        ("20240301T100000Z", "20240301T090000Z"),
+        ("2024-03-01t10:00:00z", "2024-03-01t09:00:00z"),
+        ("2024-03-01 09:30:00 +0000 UTC", "2024-03-01 10:00:00 +0100 CET"),
+        ("2024-03-01T10:00+01:00[Europe/Paris]", "2024-03-01 08:30+00"),
+        ("2024-03-01-10.00.00", "2024-03-01-09.00.00"),
     ] {
         assert_eq!(ordered(later, earlier).rows(), ["1: a·b·c"], "{earlier} and {later}");
     }
-    ordered("01/02/2024", "02/01/2024").refuses(&["line 2", "start with the year"]);
+    ordered("01/02/2024", "02/01/2024").refuses(&["line 2", "day or the month", "--time-format"]);
     ordered("2024-01-01 10:00Z", "2024-01-01 09:00").refuses(&["line 3", "cannot be compared"]);
     ordered("1", "").refuses(&["line 3"]);
 }

@@ -12,7 +12,7 @@ use super::syntax::Syntax;
 use crate::{Context, Error, Result};
 
 pub(super) enum Body {
-    Text { bytes: Replayable, encoding: Option<&'static Encoding>, syntax: Syntax },
+    Text { bytes: Arc<Replayable>, encoding: Option<&'static Encoding>, syntax: Syntax },
     Table(Arc<Table>),
 }
 
@@ -50,6 +50,7 @@ impl Body {
 fn reopen<'a>(bytes: &'a Replayable, encoding: Option<&'static Encoding>) -> Result<Blocks<'a>> {
     match decode::open(bytes.open()?, encoding)? {
         Content::Text(blocks) => Ok(blocks),
+        #[cfg(feature = "xlsx")]
         Content::Workbook(_) => Err(changed()),
     }
 }

@@ -3,13 +3,13 @@
 use std::sync::OnceLock;
 
 use super::body::changed;
+use super::census::Census;
 use super::options::{Purpose, ReadOptions, Reading};
 use super::part::{Part, numbered, respellers};
 use super::record::blame;
-use super::rows::Census;
 use super::source::Source;
 use super::{summary, symbols};
-use crate::corpus::{Row, Rows, Shape};
+use crate::corpus::{Row, Rows, Schema, Shape};
 use crate::text::{Segmentation, Spelling};
 use crate::{Context, Error, Model, Report, Result};
 
@@ -43,29 +43,37 @@ impl Dataset {
     ) -> Result<Self> {
         let purpose = if expected.spelling.is_some() { Purpose::Evaluate } else { Purpose::Learn };
         let reading = Reading::new(options, purpose, expected.shape, expected.spelling.as_ref())?;
+        Self::read(sources, &reading, context)
+    }
+
+    fn read(sources: &[Source], reading: &Reading<'_>, context: &Context) -> Result<Self> {
+        let purpose = reading.purpose;
         let open =
-            |source| Part::open(source, &reading, context).map_err(|e| blame(e, &source.name()));
+            |source| Part::open(source, reading, context).map_err(|e| blame(e, &source.name()));
         let parts: Vec<Part> = sources.iter().map(open).collect::<Result<_>>()?;
         let shape = common_shape(&parts)?;
         reading.check_symbols(shape)?;
         let (spelling, written) = match reading.stored {
             Some(stored) => (stored.clone(), reading.given_for(shape)),
             None if shape == Shape::Morphology => Default::default(),
-            None => (symbols::choose(&parts, &reading, context)?, Default::default()),
+            None => (symbols::choose(&parts, reading, context)?, Default::default()),
         };
         Ok(Self { parts, purpose, spelling, written, censuses: OnceLock::new() })
     }
 
-    /// Opens the sources as data to test `model` on.
+    /// Opens the sources as data to test `model` on, read as its training file was if they are like it.
     pub fn for_model(
         sources: &[Source],
         options: &ReadOptions,
         model: &Model,
         context: &Context,
     ) -> Result<Self> {
-        let expected =
-            Expected { shape: Some(model.shape()), spelling: Some(model.spelling.clone()) };
-        Self::open(sources, options, expected, context)
+        Self::read(sources, &Reading::for_model(options, Purpose::Evaluate, model)?, context)
+    }
+
+    /// What a model of this data should remember of how its first file was read.
+    pub(crate) fn schema(&self) -> Option<Schema> {
+        self.parts[0].schema.clone()
     }
 
     /// How the data was read. It is empty until all the rows have been replayed.

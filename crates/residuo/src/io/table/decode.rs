@@ -1,16 +1,17 @@
 //! From bytes to blocks of whole lines of checked text.
 
 use std::cell::Cell;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::rc::Rc;
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 use memchr::{memchr, memchr_iter, memrchr};
 
 use super::record::{HEAD_ROWS, fault};
 use super::source::{BLOCK, Stream, read_some};
+use super::unsupported;
 use crate::{Context, Error, Result};
 
 /// The most bytes in one row, which leaves room for the longest word of long tokens.
@@ -18,11 +19,11 @@ pub(super) const MAX_ROW_BYTES: usize = 100_000_000;
 
 const GZIP: &[u8] = b"\x1F\x8B";
 const ZIP: &[u8] = b"PK\x03\x04";
-const OLD_OFFICE: &[u8] = b"\xD0\xCF\x11\xE0";
 
 /// What a stream turns out to hold.
 pub(super) enum Content<'a> {
     Text(Blocks<'a>),
+    #[cfg(feature = "xlsx")]
     Workbook(Vec<u8>),
 }
 
@@ -74,17 +75,23 @@ pub(super) fn open<'a>(
     let mut reader: Box<dyn Read> = Box::new(Counting { reader, position: position.clone() });
     let mut first = first_bytes(&mut reader).map_err(failed)?;
     if first.starts_with(GZIP) {
-        reader = Box::new(MultiGzDecoder::new(Cursor::new(first).chain(reader)));
+        let packed = BufReader::with_capacity(BLOCK, Cursor::new(first).chain(reader));
+        reader = Box::new(Gzip(Some(GzDecoder::new(packed))));
         first = first_bytes(&mut reader).map_err(failed)?;
     }
     if first.starts_with(ZIP) {
-        reader.read_to_end(&mut first).map_err(failed)?;
-        return Ok(Content::Workbook(first));
+        #[cfg(feature = "xlsx")]
+        return reader.read_to_end(&mut first).map(|_| Content::Workbook(first)).map_err(failed);
+        #[cfg(not(feature = "xlsx"))]
+        return Err(Error::data("this build has no xlsx feature; save the sheet as CSV"));
     }
-    if first.starts_with(OLD_OFFICE) {
-        return Err(Error::data(
-            "this is an old .xls workbook, or one with a password; save it as .xlsx or as CSV",
-        ));
+    if Encoding::for_bom(&first).is_none()
+        && encoding.is_none()
+        && (first.contains(&0)
+            || str::from_utf8(&first[..first.len().min(4)]).is_err()
+            || first.starts_with(b"%PDF"))
+    {
+        unsupported::refuse(&first, &name)?;
     }
     let (encoding, mark) = Encoding::for_bom(&first).unwrap_or((encoding.unwrap_or(UTF_8), 0));
     first.drain(..mark);
@@ -109,6 +116,26 @@ fn first_bytes(reader: &mut dyn Read) -> io::Result<Vec<u8>> {
     }
     bytes.truncate(filled);
     Ok(bytes)
+}
+
+/// The members of a gzip file, which zeros may pad as they do on tape.
+struct Gzip<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let read = member.read(buffer)?;
+            if read > 0 || buffer.is_empty() {
+                return Ok(read);
+            }
+            while member.get_mut().fill_buf()?.first() == Some(&0) {
+                member.get_mut().consume(1);
+            }
+            let has_more = !member.get_mut().fill_buf()?.is_empty();
+            self.0 = self.0.take().filter(|_| has_more).map(|it| GzDecoder::new(it.into_inner()));
+        }
+        Ok(0)
+    }
 }
 
 struct Counting<'a> {

@@ -3,14 +3,15 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::census::Census;
 use super::memory::Table;
-use super::order::Keys;
+use super::order::Clocks;
 use super::record::Visit;
 use super::roles::Roles;
-use super::rows::{Census, RowReader};
+use super::rows::RowReader;
 use crate::corpus::Row;
-use crate::symbol::{Alphabet, Symbol};
-use crate::{Context, Error, Result};
+use crate::symbol::Alphabet;
+use crate::{Context, Result};
 
 /// The traces of a log, as a table of its own.
 pub(super) struct Traces {
@@ -24,56 +25,47 @@ struct Case {
     first_line: u64,
     /// False once any of its events is labelled as invalid.
     valid: bool,
-    events: Vec<Symbol>,
-    /// Where each event belongs, if a column says so.
-    keys: Vec<i128>,
+    /// The positions of its events in the file.
+    events: Vec<usize>,
 }
 
-/// Groups the records that `scan` shows. Events that tie keep the order of the file.
+/// Groups the records that `scan` shows. Events that tie keep the order of the file, or its
+/// reverse if it runs from the latest to the earliest.
 pub(super) fn group(
     roles: &Roles,
     scan: impl FnOnce(Visit<'_>) -> Result<()>,
     context: &Context,
 ) -> Result<Traces> {
     let mut cases: IndexMap<Box<str>, Case, FxBuildHasher> = IndexMap::default();
-    let (mut events, mut keys) = (Alphabet::default(), Keys::default());
+    let mut names = Alphabet::default();
+    let mut events = Vec::new();
+    let mut clocks = Clocks::new(roles);
     let mut reader = RowReader::new(roles, 0, [None, None]);
     scan(&mut |record| {
         reader.read(record, &mut |row: &Row<'_>| {
             let id = row.id.unwrap_or_default();
-            if id.is_empty() || row.input.is_empty() {
-                let missing = if id.is_empty() { "case" } else { "event" };
-                return Err(Error::data(format!(
-                    "this row of the log has no {missing}; fill it in, or remove the row"
-                )));
-            }
             let at = cases.get_index_of(id).unwrap_or_else(|| {
-                let case = Case {
-                    first_line: record.line,
-                    valid: true,
-                    events: Vec::new(),
-                    keys: Vec::new(),
-                };
+                let case = Case { first_line: record.line, valid: true, events: Vec::new() };
                 cases.insert_full(id.into(), case).0
             });
-            let case = &mut cases[at];
-            case.valid &= row.valid;
-            case.events.push(events.intern(row.input));
-            if let Some(column) = roles.order {
-                case.keys.push(keys.key(record.values.get(column).unwrap_or(&""))?);
-            }
-            Ok(())
+            cases[at].valid &= row.valid;
+            cases[at].events.push(events.len());
+            events.push(names.intern(row.input));
+            clocks.add(record.values)
         })
     })?;
 
+    let is_backwards = clocks.run_backwards(cases.values().map(|case| &case.events[..]));
     let mut table = Table::default();
-    for (id, case) in cases {
+    for (id, mut case) in cases {
         context.check()?;
-        let mut order: Vec<usize> = (0..case.events.len()).collect();
-        order.sort_by_key(|&at| case.keys.get(at));
+        if is_backwards {
+            case.events.reverse();
+        }
+        clocks.sort(&mut case.events, &id).map_err(|error| error.on_line(case.first_line))?;
         table.push_text(&id);
-        let names = order.iter().map(|&at| events.name(case.events[at]));
-        table.push_tokens(names).map_err(|error| error.on_line(case.first_line))?;
+        let trace = case.events.iter().map(|&at| names.name(events[at]));
+        table.push_tokens(trace).map_err(|error| error.on_line(case.first_line))?;
         table.push_text(if case.valid { "1" } else { "0" });
         table.end_row_on(case.first_line);
     }

@@ -1,85 +1,169 @@
 //! Telling from the start of a text how its lines hold cells.
 
-use super::cell::quoted;
+use super::cell::{quoted, trimmed};
 use super::decode::first_rows;
 use super::header::{Header, SEARCHED_ROWS};
+use super::json_lines::JsonLines;
 use super::lengths::Lengths;
 use super::options::{Format, Purpose, Reading};
+use super::pattern::LinePattern;
 use super::profile::are_like_ids;
 use super::record::fault;
-use super::separator::{COMMAS, QUOTED_TSV, SEMICOLONS, filled_lines, separator, usual};
+use super::separator::{WITH_HEADERS, data_lines, of_table, separator, usual};
+use super::spaced::{Finding, Spaced, nearly_all};
 use super::syntax::{Syntax, head};
+use super::{source, unsupported};
 use crate::corpus::Shape;
 use crate::{Error, Result};
 
 /// The syntax of the file with this name and head.
 pub(super) fn choose(name: &str, text: &str, reading: &Reading<'_>) -> Result<Syntax> {
-    let options = reading.options;
+    let options = &reading.options;
     if options.sheet.is_some() || options.format == Some(Format::Xlsx) {
         let option =
             if options.sheet.is_some() { message!([sheet]) } else { message!([format = "xlsx"]) };
         return Err(Error::data(message!("this is text, not a workbook; leave out "(option))));
     }
-    let stated = |labelled| Ok(Syntax::Lengths(Lengths { labelled, check_total: false }));
-    let is_csv = match options.format {
-        Some(Format::Lines) => return Ok(Syntax::Lines),
-        Some(Format::Abbadingo) => return stated(true),
-        Some(Format::Pautomac) => return stated(false),
-        Some(Format::Tsv) => {
-            return Ok(
-                with_header(text, &[Syntax::TSV, QUOTED_TSV], reading).unwrap_or(Syntax::TSV)
-            );
-        }
-        Some(_) => true,
-        None => name.to_lowercase().trim_end_matches(".gz").ends_with(".csv"),
-    };
-    if options.format.is_none()
-        && let Some(lengths) = Lengths::recognise(text)
-    {
-        return Ok(Syntax::Lengths(Lengths {
-            check_total: reading.purpose != Purpose::Apply,
-            ..lengths
-        }));
+    if let Some(pattern) = &options.pattern {
+        return LinePattern::new(pattern).map(Syntax::Pattern);
     }
-    let has_tabs = usual(text, b'\t');
-    let all = [Syntax::TSV, QUOTED_TSV, COMMAS, SEMICOLONS];
-    let candidates = if has_tabs && !is_csv { &all[..2] } else { &all[..] };
+    let lines: Vec<&str> = data_lines(text).into_iter().map(trimmed).collect();
+    let json = || JsonLines::recognise(&lines, &reading.wanted_names()).map(Syntax::Json);
+    let stated = |labelled| Ok(Syntax::Lengths(Lengths { labelled, check_total: false }));
+    match options.format {
+        Some(Format::Lines) => Ok(Syntax::Lines),
+        Some(Format::Abbadingo) => stated(true),
+        Some(Format::Pautomac) => stated(false),
+        Some(Format::Dictionary) => Ok(Syntax::Spaced(Spaced::Headword)),
+        Some(Format::Jsonl) => json().ok_or_else(|| Error::data("its lines are not JSON objects")),
+        Some(Format::Tsv) => {
+            Ok(with_header(text, &WITH_HEADERS[..2], reading).unwrap_or(Syntax::TSV))
+        }
+        Some(_) => separated(text, true, reading),
+        None => {
+            if let Some(json) = json().filter(|_| !reading.has_in_words('{')) {
+                return Ok(json);
+            }
+            let is_lists = nearly_all(&lines, |line| line.starts_with('[') && line.ends_with(']'))
+                && lines.len() > 1;
+            if !is_lists && !reading.has_in_words('<') && !reading.has_in_words('{') {
+                unsupported::refuse(text.trim_start().as_bytes(), name)?;
+            }
+            if let Some(lengths) = Lengths::recognise(text) {
+                let check_total = reading.purpose != Purpose::Apply;
+                return Ok(Syntax::Lengths(Lengths { check_total, ..lengths }));
+            }
+            match separated(text, source::ending(name) == "csv", reading)? {
+                Syntax::Separated { separator: b'\t', quotes: false } if !usual(text, b'\t') => {
+                    one_column(text, &lines, reading)
+                }
+                syntax => Ok(syntax),
+            }
+        }
+    }
+}
+
+/// The syntax of a text in which a separator, if anything, stands between the cells.
+fn separated(text: &str, is_csv: bool, reading: &Reading<'_>) -> Result<Syntax> {
+    let needs_columns = reading.options.need_columns();
+    let candidates = match text.trim_start() {
+        _ if usual(text, b'\t') && !is_csv => &WITH_HEADERS[..2],
+        // Only R's quotes make it safe to cut at spaces.
+        start if start.starts_with('"') => &WITH_HEADERS[..],
+        _ => &WITH_HEADERS[..WITH_HEADERS.len() - 1],
+    };
     if let Some(syntax) = with_header(text, candidates, reading) {
         return Ok(syntax);
     }
     let syntax = match separator(text) {
-        Some(b'\t') => Syntax::TSV,
+        Some(b'\t') => of_table(text),
         separator if is_csv => Syntax::csv(separator.unwrap_or(b',')),
-        Some(separator) if options.need_columns() => Syntax::csv(separator),
+        Some(separator) if needs_columns => Syntax::csv(separator),
         _ => Syntax::TSV,
     };
-    let holds_words = reading.shape != Some(Shape::Pairs) && !options.need_columns();
-    match syntax {
+    let holds_words = reading.shape != Some(Shape::Pairs) && !needs_columns;
+    Ok(match syntax {
         Syntax::Separated { separator, .. }
             if holds_words && reading.splits_words_at(separator) =>
         {
-            Ok(Syntax::Lines)
+            Syntax::Lines
         }
-        Syntax::TSV if !has_tabs && !reading.splits_words_at(b',') => {
-            refuse_ids(text).map(|()| syntax)
-        }
-        _ => Ok(syntax),
-    }
+        _ => syntax,
+    })
 }
 
 /// The first syntax under which the text has a header of several cells.
 fn with_header(text: &str, candidates: &[Syntax], reading: &Reading<'_>) -> Option<Syntax> {
     let top = first_rows(text, 2 * SEARCHED_ROWS);
-
-    candidates.iter().copied().find(|&syntax| {
-        let header = Header::recognise(&head(top, syntax, false).0, reading.options);
+    let has_header = |syntax: &&Syntax| {
+        let header = Header::recognise(&head(top, syntax, false).0, &reading.options);
         header.is_some_and(|header| header.names.len() > 1)
-    })
+    };
+    candidates.iter().find(has_header).cloned()
+}
+
+/// The syntax of lines that no separator cuts. They are words, unless their spaces make columns.
+fn one_column(text: &str, lines: &[&str], reading: &Reading<'_>) -> Result<Syntax> {
+    if !reading.splits_words_at(b',') {
+        refuse_ids(text)?;
+    }
+    let arrow =
+        Spaced::arrow(lines).filter(|_| !reading.has_in_words('>') && !reading.has_in_words('→'));
+    let needs_pairs = reading.shape == Some(Shape::Pairs) && reading.purpose != Purpose::Apply;
+    if let Some(arrow) = arrow.filter(|_| needs_pairs || !reading.is_literal()) {
+        return Ok(Syntax::Spaced(arrow));
+    }
+    if reading.options.symbols.is_some() || reading.shape == Some(Shape::Morphology) {
+        return Ok(Syntax::TSV);
+    }
+    if is_raw_log(lines) {
+        return Err(Error::data(message!(
+            "this looks like a raw log; " [pattern] " gives a regular expression that finds the "
+            "case in each line, and " [format = "lines"] " reads each line as a word"
+        )));
+    }
+    let headwords = Syntax::Spaced(Spaced::Headword);
+    let first_line = first_rows(text, 1);
+    let is_named =
+        Header::recognise(&head(first_line, &headwords, false).0, &reading.options).is_some();
+    match Spaced::find(lines) {
+        Finding::Cells(Spaced::Signed) if !reading.has_in_words('+') => {
+            Ok(Syntax::Spaced(Spaced::Signed))
+        }
+        _ if reading.has_in_words(' ') && !needs_pairs => Ok(Syntax::TSV),
+        _ if is_named && usual(text, b' ') => Ok(headwords),
+        Finding::Cells(spaced) if spaced != Spaced::Signed => Ok(Syntax::Spaced(spaced)),
+        _ if needs_pairs && nearly_all(lines, |line| line.matches(' ').count() == 1) => {
+            Ok(headwords)
+        }
+        Finding::TwoWords if reading.shape.is_none() => Err(Error::data(message!(
+            "each line has two words, such as " (quoted(lines[0])) "; pass " [format = "dictionary"]
+            " if they are pairs, or " [symbols = "chars"] " if a line is one item"
+        ))),
+        _ => Ok(Syntax::TSV),
+    }
+}
+
+/// Whether most lines start with a time, and go on with a level or a long message.
+fn is_raw_log(lines: &[&str]) -> bool {
+    const LEVELS: [&str; 7] = ["TRACE", "DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL"];
+    let is_entry = |line: &&&str| {
+        let fields: Vec<&str> = line.split_whitespace().take(8).collect();
+        let digits = |field: &str| field.bytes().filter(u8::is_ascii_digit).count();
+        let Some(time) = fields.iter().position(|field| digits(field) >= 6) else { return false };
+        let has_level =
+            fields[time..].iter().any(|it| LEVELS.contains(&it.trim_matches(['[', ']', ':'])));
+        let has_clock =
+            fields.iter().any(|field| field.matches(':').count() >= 2 && digits(field) >= 6);
+        has_level || (has_clock && fields.len() == 8)
+    };
+    2 * lines.iter().filter(is_entry).count() > lines.len()
 }
 
 /// Refuses rows such as `blk_17,5 22 9`, whose ids would otherwise be read as symbols.
 fn refuse_ids(text: &str) -> Result<()> {
-    let rows = filled_lines(text).map(|(row, line)| Some((row.split_once(',')?, line)));
+    let filled = text.lines().zip(1..).filter(|(row, _)| !trimmed(row).is_empty());
+    let rows = filled.map(|(row, line)| Some((row.split_once(',')?, line)));
     let rows: Vec<((&str, &str), u64)> = rows.collect::<Option<_>>().unwrap_or_default();
     let Some(&((first, _), line)) = rows.first() else { return Ok(()) };
     let is_like_thousands = |rest: &str| rest.trim().bytes().all(|byte| byte.is_ascii_digit());

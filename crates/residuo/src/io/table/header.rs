@@ -1,17 +1,21 @@
 //! Finding the row that names the columns.
 
-use super::cell::{is_number, label, quoted};
+use super::cell::{is_number, quoted};
+use super::contrast::{Contrast, could_be_names};
 use super::memory::Table;
 use super::names::{self, Role, key, role, usual_names};
-use super::options::{Purpose, ReadOptions, Reading};
+use super::options::{NamedColumn, Purpose, ReadOptions, Reading};
 use super::profile::Profile;
 use super::record::fault;
-use crate::corpus::Shape;
+use super::sieve::{Comments, filled};
 use crate::report::listed;
 use crate::{Error, Message, Result};
 
 /// How many rows are searched for a header under a title.
 pub const SEARCHED_ROWS: usize = 25;
+
+/// Under fewer rows than this, one odd word is nothing special.
+const TELLING_ROWS: usize = 20;
 
 /// The names of the columns.
 #[derive(Clone, Debug)]
@@ -26,18 +30,22 @@ impl Header {
         Self { line, names: names.iter().map(|&name| name.to_owned()).collect() }
     }
 
+    /// Whether it has usual names for two different things.
+    pub fn is_usual(&self) -> bool {
+        let mut roles = self.names.iter().filter_map(|name| role(name));
+        let has_two = roles.next().is_some_and(|first| roles.any(|other| other != first));
+        has_two || names::layout(&Vec::from_iter(self.names.iter().map(String::as_str))).is_some()
+    }
+
     /// The first row that has all the columns that the options name, or else two usual names.
+    ///
+    /// A row of data may have such names too, which only [`Header::find`] tells.
     pub fn recognise(head: &Table, options: &ReadOptions) -> Option<Self> {
-        let wanted: Vec<&str> = wanted_names(options).map(|(_, name)| name).collect();
+        let wanted = wanted_by_name(options);
         let rows = head.filled_rows().take(if options.no_header { 0 } else { SEARCHED_ROWS });
-        rows.map(|(line, cells)| Self::new(line, &cells)).find(|header| {
-            let cells: Vec<&str> = header.names.iter().map(String::as_str).collect();
-            if !wanted.is_empty() {
-                return wanted.iter().all(|name| header.position(name).is_some());
-            }
-            let mut roles = header.names.iter().filter_map(|name| role(name));
-            roles.next().is_some_and(|first| roles.any(|other| other != first))
-                || names::layout(&cells).is_some()
+        rows.map(|(line, cells)| Self::new(line, &cells)).find(|header| match wanted[..] {
+            [] => header.is_usual(),
+            _ => wanted.iter().all(|column| resolve(column, Some(header)).is_ok()),
         })
     }
 
@@ -47,34 +55,47 @@ impl Header {
         first.any(|cell| role(cell).is_some()) || Self::recognise(sheet, options).is_some()
     }
 
-    /// The header of a file that starts with `head`, if it has one.
-    pub fn find(head: &Table, is_sheet: bool, reading: &Reading<'_>) -> Result<Option<Self>> {
-        let options = reading.options;
-        let first = head.filled_rows().next().filter(|_| !options.no_header);
-        let Some((line, cells)) = first else { return Ok(None) };
-        if let Some(header) = Self::recognise(head, options) {
-            return Ok(Some(header));
+    /// The header of a file that starts with `head`, if it has one. In a spreadsheet's file, where
+    /// headers are the rule, one usual name is enough.
+    pub fn find(
+        head: &Table,
+        comments: Comments,
+        is_sheet: bool,
+        reading: &Reading<'_>,
+    ) -> Result<Option<Self>> {
+        let options = &reading.options;
+        let recognised = Self::recognise(head, options);
+        let is_kept = |(line, cells): &(u64, Vec<&str>)| {
+            !comments.include(cells)
+                || recognised
+                    .as_ref()
+                    .is_some_and(|it| it.line == *line && !cells[0].starts_with("# "))
+        };
+        let (lines, rows): (Vec<u64>, Vec<Vec<&str>>) = head.filled_rows().filter(is_kept).unzip();
+        if options.no_header || rows.is_empty() {
+            return Ok(None);
         }
-        let has_usual_name = cells.iter().any(|cell| role(cell).is_some());
-        let caption = caption(head, reading.shape);
-        // A name that is not there is reported against the first row.
-        let is_asked_for = options.header || wanted_names(options).next().is_some();
-        // Without a header, so many columns could not be read at all.
-        let is_wide = cells.iter().filter(|cell| !cell.is_empty()).count() > 3;
-        let is_captioned = caption.is_some() && (has_usual_name || is_wide);
-        if is_asked_for || is_captioned || (has_usual_name && is_sheet) {
-            return Ok(Some(Self::new(line, &cells)));
+        let header = |at: usize| Some(Self::new(lines[at], &rows[at]));
+        let is_wide = 2 * rows.iter().filter(|cells| filled(cells) > 1).count() > rows.len();
+        let is_title = |cells: &&Vec<&str>| is_wide && filled(cells) == 1 && !cells[0].is_empty();
+        let first =
+            rows.iter().take(SEARCHED_ROWS).take_while(is_title).count().min(rows.len() - 1);
+        if !wanted_by_name(options).is_empty() {
+            // A name that is not there is reported against the first row.
+            return Ok(recognised.or(header(first)));
         }
-        match caption {
-            Some(caption) if reading.purpose != Purpose::Apply => Err(fault(
-                line,
-                message!(
-                    (quoted(caption)) " stands above numbers or labels, so this row may name the "
-                    "columns; pass " [header] " if it does, and " [no_header] " if it is data"
-                ),
-            )),
-            _ => Ok(None),
+        let mut named =
+            (0..rows.len().min(SEARCHED_ROWS)).filter(|&at| Self::new(0, &rows[at]).is_usual());
+        if let Some(at) = named.find(|&at| {
+            options.header || !Contrast::of(&rows[at], &rows[at + 1..]).is_like_the_pairs
+        }) && (options.header || only_titles_above(&lines, &rows, at)?)
+        {
+            return Ok(header(at));
         }
+        let is_header = options.header
+            || stands_out(&rows[first..], is_sheet, reading)
+                .map_err(|it| it.on_line(lines[first]))?;
+        Ok(header(first).filter(|_| is_header))
     }
 
     /// The column with this name, in any letter case.
@@ -104,6 +125,19 @@ impl Header {
             .collect()
     }
 
+    /// Moves the names to the right of a first column of row numbers, which R leaves without a name.
+    pub fn skip_row_names(&mut self, head: &Table) {
+        let mut rows = head.filled_rows().filter(|(line, _)| *line > self.line).peekable();
+        let is_numbered = |cells: Vec<&str>| {
+            cells.len() == self.names.len() + 1
+                && is_number(cells[0])
+                && !cells[cells.len() - 1].is_empty()
+        };
+        if rows.peek().is_some() && rows.all(|(_, cells)| is_numbered(cells)) {
+            self.names.insert(0, String::new());
+        }
+    }
+
     /// Moves names that a stray separator has pushed off their columns back over them.
     pub fn close_gaps(&mut self, profile: &Profile) {
         let filled = profile.filled_columns();
@@ -120,39 +154,88 @@ impl Header {
     }
 }
 
-/// The columns that options give by name, not by number.
-fn wanted_names(options: &ReadOptions) -> impl Iterator<Item = (&'static str, &str)> {
-    options.named_columns().filter(|(_, name)| name.parse::<usize>().is_err())
-}
-
-/// A cell of the first row that is text, where all the cells under it are numbers or labels.
-fn caption(head: &Table, shape: Option<Shape>) -> Option<&str> {
-    let rows: Vec<Vec<&str>> = head.filled_rows().map(|(_, cells)| cells).collect();
-    let (first, rest) = rows.split_first().filter(|(_, rest)| rest.len() > 1)?;
-    let is_value = |cell: &str| !cell.is_empty() && (is_number(cell) || label(cell).is_some());
-    let words = if shape == Some(Shape::Pairs) { 2 } else { 1 };
-    let mut cells = first.iter().enumerate().skip(words);
-    let found = cells.find(|&(at, cell)| {
-        cell.starts_with(char::is_alphabetic)
-            && !is_value(cell)
-            && rest.iter().all(|row| row.get(at).is_some_and(|cell| is_value(cell)))
-    });
-    found.map(|(_, &cell)| cell)
-}
-
-/// The column that an option gives by name or by number.
-pub fn resolve(option: &str, name: &str, header: Option<&Header>) -> Result<usize> {
-    let message = match (name.parse::<usize>(), header) {
-        (Ok(0), _) => "columns are numbered from 1".to_owned(),
-        (Ok(number), _) => return Ok(number - 1),
-        (Err(_), None) => format!("there is no header in which to find {name}; give a number"),
-        (Err(_), Some(header)) => {
-            if let Some(column) = header.position(name) {
-                return Ok(column);
-            }
-            let names: Vec<String> = header.names.iter().map(|name| quoted(name)).collect();
-            format!("there is no column {name}; the columns are {}", listed(names, ", ", 20))
-        }
+/// Whether the rows above the one `at`, which has usual names, can be skipped as titles.
+///
+/// If they are like the rows below, that row is data too, or else it is not clear what they are.
+fn only_titles_above(lines: &[u64], rows: &[Vec<&str>], at: usize) -> Result<bool> {
+    let (names, below) = (&rows[at], &rows[at + 1..]);
+    let is_title = |cells: &Vec<&str>| {
+        filled(cells) < filled(names)
+            || cells[0].ends_with(':')
+            || Contrast::of(cells, below).in_kind > 0
     };
-    Err(Error::data(message!((Message::option(option, None)) ": {message}")))
+    let is_set_off = at > 0 && lines[at] > lines[at - 1] + 1;
+    if is_set_off || rows[..at].iter().all(is_title) {
+        return Ok(true);
+    }
+    let has = |wanted| names.iter().any(|name| role(name) == Some(wanted));
+    if Contrast::of(names, below).signs() == 0 && !(has(Role::Input) && has(Role::Output)) {
+        return Ok(false);
+    }
+    Err(fault(
+        lines[at],
+        message!(
+            "this row may name the columns, but those above it look like data; pass " [header]
+            " to skip them as titles, or " [no_header] " if every row is data"
+        ),
+    ))
+}
+
+/// Whether the first of these rows is so unlike the rest that it is a header.
+fn stands_out(rows: &[Vec<&str>], is_sheet: bool, reading: &Reading<'_>) -> Result<bool> {
+    let (row, rest) = (&rows[0], &rows[1..]);
+    let roles: Vec<Role> = row.iter().filter_map(|cell| role(cell)).collect();
+    if !could_be_names(row) && roles.is_empty() {
+        return Ok(false);
+    }
+    let contrast = Contrast::of(row, rest);
+    let is_alone = filled(row) == 1 && rest.iter().all(|cells| filled(cells) == 1);
+    let has_usual_name = match roles[..] {
+        [role] if is_alone => matches!(role, Role::Word | Role::Input | Role::Output | Role::Lemma),
+        _ => !roles.is_empty(),
+    };
+    if contrast.is_like_the_pairs || !(contrast.is_above_values || could_be_names(row)) {
+        return Ok(false);
+    }
+    if has_usual_name {
+        return Ok(is_sheet || contrast.signs() > 0);
+    }
+    // Each plain line that is given to `apply` gets its answer.
+    if is_alone && (rest.len() < TELLING_ROWS || reading.purpose == Purpose::Apply) {
+        return Ok(false);
+    }
+    if contrast.signs() == 1 && contrast.in_kind == 1 && rest.len() >= TELLING_ROWS {
+        return Err(Error::data(message!(
+            "the row that starts with " (quoted(row[0])) " is unlike those below it, so it may name "
+            "the columns; pass " [header] " if it does, and " [no_header] " if it is data"
+        )));
+    }
+    Ok(contrast.signs() > 1)
+}
+
+/// The columns that options give by name, not by number.
+fn wanted_by_name(options: &ReadOptions) -> Vec<NamedColumn<'_>> {
+    let mut columns = options.named_columns();
+    columns.retain(|column| column.parts().iter().any(|name| name.parse::<usize>().is_err()));
+    columns
+}
+
+/// The columns that an option gives by name or by number.
+pub fn resolve(column: &NamedColumn<'_>, header: Option<&Header>) -> Result<Vec<usize>> {
+    let position = |name: &str| header.and_then(|header| header.position(name));
+    if let Some(whole) = position(column.name).filter(|_| column.name.contains(',')) {
+        return Ok(vec![whole]);
+    }
+    let find = |name: &str| match (name.parse::<usize>(), header) {
+        (Ok(0), _) => Err("columns are numbered from 1".to_owned()),
+        (Ok(number), _) => Ok(number - 1),
+        (Err(_), None) => Err(format!("there is no header in which to find {name}; give a number")),
+        (Err(_), Some(header)) => position(name).ok_or_else(|| {
+            let names: Vec<String> =
+                header.names.iter().filter(|it| !it.is_empty()).map(|it| quoted(it)).collect();
+            format!("there is no column {name}; the columns are {}", listed(names, ", ", 20))
+        }),
+    };
+    let found: Result<Vec<usize>, String> = column.parts().into_iter().map(find).collect();
+    found.map_err(|cause| Error::data(message!((Message::option(column.option, None)) ": {cause}")))
 }

@@ -51,7 +51,12 @@ impl Lengths {
 
 fn header(line: &str) -> Option<(u64, u64)> {
     let (total, alphabet_size) = first_token(line);
-    Some((total.parse().ok()?, alphabet_size.parse().ok()?))
+    Some((bare(total).parse().ok()?, bare(alphabet_size).parse().ok()?))
+}
+
+/// A field without the attributes or the data that FlexFringe writes after `:` or `/`.
+fn bare(field: &str) -> &str {
+    field.split([':', '/']).next().unwrap_or(field)
 }
 
 fn first_token(text: &str) -> (&str, &str) {
@@ -62,8 +67,9 @@ fn first_token(text: &str) -> (&str, &str) {
 /// The word and the label of a row, or what is wrong with it.
 fn split_row(row: &str, labelled: bool) -> Result<(&str, &str), String> {
     let (label, rest) = if labelled { first_token(row) } else { ("", row) };
+    let label = bare(label);
     let (length, word) = first_token(rest);
-    let Ok(stated) = length.parse::<usize>() else {
+    let Ok(stated) = bare(length).parse::<usize>() else {
         return Err(format!("has {} where its length should be", quoted(length)));
     };
     let bytes = word.as_bytes();
@@ -80,11 +86,13 @@ pub(super) struct LengthParser {
     /// The header's line, and how many rows it promises.
     promise: Option<(u64, u64)>,
     rows: u64,
+    /// Whether the header says that symbols have attributes.
+    has_attributes: bool,
 }
 
 impl LengthParser {
     pub fn new(format: Lengths) -> Self {
-        Self { format, promise: None, rows: 0 }
+        Self { format, promise: None, rows: 0, has_attributes: false }
     }
 
     pub fn feed(&mut self, text: &str, line: u64, visit: Visit<'_>) -> Result<()> {
@@ -98,15 +106,21 @@ impl LengthParser {
                 malformed(line, format!("{name} files start with {wanted}"))
             })?;
             self.promise = Some((line, total));
+            self.has_attributes = text.contains(':');
             return Ok(());
         }
         self.rows += 1;
-        let text =
-            if text.contains('\t') { text.replace('\t', " ").into() } else { Cow::from(text) };
+        let text = if self.has_attributes {
+            text.split_whitespace().map(bare).collect::<Vec<_>>().join(" ").into()
+        } else if text.contains('\t') {
+            text.replace('\t', " ").into()
+        } else {
+            Cow::from(text)
+        };
         let (word, label) = split_row(&text, self.format.labelled)
             .map_err(|wrong| malformed(line, format!("this {name} row {wrong}")))?;
         let cells = &[word, label][..1 + usize::from(self.format.labelled)];
-        visit(&Record { line, cells, values: cells })
+        visit(&Record::new(line, cells))
     }
 
     pub fn finish(&self) -> Result<()> {

@@ -211,7 +211,7 @@ impl Table {
             exact.clear();
             exact.extend(self.values.iter().flat_map(|values| values.row(row)));
             let values = if exact.is_empty() { &cells } else { &exact };
-            visit(&Record { line, cells: &cells, values })?;
+            visit(&Record { line, cells: &cells, values, unread: None })?;
         }
         Ok(())
     }

@@ -15,26 +15,40 @@ mod memory;
 mod source;
 
 mod replay;
+mod unsupported;
 
 mod decode;
 
+mod json_lines;
 mod lengths;
+mod pattern;
+mod spaced;
 
 mod syntax;
 
 mod separator;
 
+#[cfg(feature = "xlsx")]
 mod workbook;
+mod xes;
 
 mod body;
+mod sieve;
 
 mod small;
 
 // What the user and the job say of the data.
+mod features;
+
+mod inventory;
+
 mod options;
 
 // What each column is for.
+mod contrast;
 mod names;
+mod time;
+mod wrapping;
 
 mod profile;
 
@@ -45,8 +59,11 @@ mod format;
 mod roles;
 
 mod columns;
+mod recall;
 
 // From cells to words, pairs and traces.
+mod census;
+
 mod rows;
 
 mod order;
@@ -67,8 +84,10 @@ mod dataset;
 mod queries;
 
 pub use dataset::{Dataset, Expected};
+pub(crate) use features::read_features;
 pub use memory::Table;
 pub use options::{Format, ReadOptions};
+pub(crate) use queries::read_for_task;
 pub use queries::read_queries;
 pub use small::{read_cells, read_text};
 pub use source::Source;

@@ -19,17 +19,19 @@ pub enum Role {
     Features,
     /// A lemma and its features.
     Analysis,
+    /// Something for people to read.
+    Remark,
 }
 
 /// The usual names, in lower case and without punctuation; where two compete, the earlier wins.
 ///
 /// None is a likely value of a label, since then a row of data could pass for a header.
 #[rustfmt::skip]
-const USUAL_NAMES: [(Role, &[&str]); 13] = [
+const USUAL_NAMES: [(Role, &[&str]); 14] = [
     (Role::Input, &["input", "inputs", "uf", "ur", "underlying", "underlyingform",
         "underlyingrepresentation"]),
     (Role::Output, &["output", "outputs", "sf", "sr", "surface", "surfaceform",
-        "surfacerepresentation"]),
+        "surfacerepresentation", "pronunciation", "transcription", "ipa"]),
     (Role::Word, &["word", "words", "form", "wordform", "string", "sequence", "events", "trace",
         "forms", "clause", "inflected", "inflectedform"]),
     (Role::Id, &["id", "wordid", "itemid", "rowid"]),
@@ -39,11 +41,12 @@ const USUAL_NAMES: [(Role, &[&str]); 13] = [
     (Role::Case, &["case", "caseid", "caseconceptname", "traceid", "trace", "session", "sessionid",
         "blockid", "requestid"]),
     (Role::Event, &["activity", "activityname", "event", "eventname", "eventtype", "conceptname",
-        "action", "eventid"]),
+        "action", "eventid", "symb"]),
     (Role::Time, &["timestamp", "timetimestamp", "datetime", "time"]),
     (Role::Lemma, &["lemma", "lemmas", "lexeme", "citation", "citationform"]),
     (Role::Features, &["features", "feats", "tags", "msd", "feature", "tag", "bundle"]),
     (Role::Analysis, &["analysis"]),
+    (Role::Remark, &["gloss", "meaning", "comment", "comments", "note", "notes", "remark", "remarks"]),
 ];
 
 pub fn key(name: &str) -> String {

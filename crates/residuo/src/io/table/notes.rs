@@ -1,10 +1,10 @@
 //! What the summary says of one file.
 
 use super::cell::{quoted, trimmed};
-use super::names::{Role, role};
-use super::options::Reading;
+use super::census::{Census, Occurrences};
+use super::names::role;
+use super::options::{Purpose, Reading};
 use super::roles::Roles;
-use super::rows::Census;
 use super::separator::usual;
 use super::syntax::Syntax;
 use crate::Message;
@@ -23,11 +23,15 @@ pub(super) fn with_header(format: &str, roles: &Roles) -> String {
 }
 
 /// The format of a text file, and what its columns were taken for.
-pub(super) fn of_text(syntax: Syntax, roles: &Roles) -> (String, Vec<Message>) {
+pub(super) fn of_text(syntax: &Syntax, roles: &Roles) -> (String, Vec<Message>) {
     let format = match syntax {
         Syntax::Lengths(lengths) => return (lengths.name().to_owned(), Vec::new()),
         Syntax::Separated { separator: b',', .. } => "CSV",
         Syntax::Separated { separator: b';', .. } => "CSV with semicolons",
+        Syntax::Separated { separator: b'|' | b' ', .. } => "a table of text",
+        Syntax::Spaced(spaced) => &spaced.name(),
+        Syntax::Json(_) => "JSON Lines",
+        Syntax::Pattern(_) => "lines that match the pattern",
         Syntax::Separated { .. } if roles.widest > 1 => "TSV",
         _ => "plain lines",
     };
@@ -43,34 +47,35 @@ pub(super) fn columns(roles: &Roles) -> Vec<Message> {
     let mut uses = match roles.shape {
         _ if roles.is_log => vec![("cases", roles.id.as_slice()), ("events", words)],
         Shape::Pairs if words.len() == 2 => vec![("inputs", &words[..1]), ("outputs", &words[1..])],
+        Shape::Pairs => vec![("inputs", words)],
         Shape::Morphology => vec![("cells", words)],
         _ => vec![("words", words)],
     };
-    let obvious = uses.len();
+    let obvious = uses.iter().filter(|(_, columns)| !columns.is_empty()).count();
     let others = [("counts", &roles.count), ("labels", &roles.label), ("ratings", &roles.rating)];
     uses.extend(others.map(|(what, column)| (what, column.as_slice())));
     uses.push(("ids", if roles.is_log { &[] } else { roles.id.as_slice() }));
     uses.push(("not used", &roles.ignored));
     uses.retain(|(_, columns)| !columns.is_empty());
     let in_order = words.iter().copied().eq(0..words.len());
+    let wrappings =
+        uses.iter().zip(roles.wrappings).filter_map(|((what, _), it)| Some((what, it?)));
+    let wrappings: Vec<Message> =
+        wrappings.map(|(what, it)| message!("{what}: "(it.describe()))).collect();
     if uses.len() == obvious && in_order && roles.header.is_none() && !roles.is_log {
-        return Vec::new();
+        return wrappings;
     }
     let uses: Vec<String> =
         uses.iter().map(|(what, at)| format!("{what}: {}", names(at))).collect();
     let mut lines = vec![Message::from(uses.join("; "))];
+    lines.extend(wrappings);
     lines.extend(
         roles.unseen_positive.iter().map(|it| message!("no row has the label "(quoted(it)))),
     );
     if roles.is_log {
-        let time =
-            roles.header.as_ref().and_then(|header| header.columns(Role::Time).first().copied());
-        lines.push(match (roles.order, time.map(|at| roles.option_value(&[at]))) {
-            (Some(order), _) => message!("events in the order of "(name(&order))),
-            (None, Some(time)) => {
-                message!("events in the order of the file (" [order_column = time] " sorts them)")
-            }
-            (None, None) => "events in the order of the file".into(),
+        lines.push(match &roles.order.columns.concat()[..] {
+            [] => "events in the order of the file".into(),
+            times => message!("events in the order of "(names(times))),
         });
     }
     lines
@@ -78,8 +83,12 @@ pub(super) fn columns(roles: &Roles) -> Vec<Message> {
 
 /// Points out another way in which a file that starts with `text` could be meant.
 pub(super) fn hint(text: &str, roles: &Roles, reading: &Reading<'_>) -> Option<Message> {
-    let options = reading.options;
-    if roles.header.is_some() || options.no_header || options.format.is_some() {
+    let options = &reading.options;
+    if roles.header.is_some()
+        || reading.purpose == Purpose::Apply
+        || options.no_header
+        || options.format.is_some()
+    {
         return None;
     }
     let mut first = text.trim_start().lines().next()?.split(['\t', ',', ';']).map(trimmed);
@@ -88,24 +97,28 @@ pub(super) fn hint(text: &str, roles: &Roles, reading: &Reading<'_>) -> Option<M
             "the first row, with " (quoted(name)) ", is read as data (" [header] " skips it)"
         ));
     }
-    (roles.widest == 1 && usual(text, b',') && !reading.splits_words_at(b',')).then(|| {
+    (roles.widest == 1 && roles.wrappings[0].is_none() && usual(text, b',') && !reading.splits_words_at(b',')).then(|| {
         message!("commas are read as part of the words (" [format = "csv"] " makes them separate cells)")
     })
 }
 
+#[cfg(feature = "xlsx")]
 pub(super) fn other_sheets(names: &[String]) -> Option<Message> {
     (!names.is_empty())
         .then(|| message!([sheet] " reads the others: " (listed(names, ", ", LISTED))))
 }
 
-pub(super) fn skipped(census: &Census) -> Option<Message> {
-    let kinds = [
-        (census.title, "title row"),
-        (census.blank, "blank row"),
-        (census.repeated_headers, "repeated header"),
-        (census.totals, "total"),
-    ];
-    let kinds = kinds.iter().filter(|(count, _)| *count > 0);
-    let kinds: Vec<String> = kinds.map(|(count, noun)| counted(count, noun)).collect();
-    (!kinds.is_empty()).then(|| message!("skipped "(kinds.join(", "))))
+/// What was skipped, and the rows that were read in a special way.
+pub(super) fn of_census(census: &Census) -> Vec<Message> {
+    let skipped = census.skipped().into_iter().filter(|&(count, _)| count > 0);
+    let skipped: Vec<String> = skipped.map(|(count, noun)| counted(count, noun)).collect();
+    let mut lines =
+        Vec::from_iter((!skipped.is_empty()).then(|| message!("skipped "(skipped.join(", ")))));
+    for (Occurrences { count, first_line }, what) in census.remarks() {
+        if count > 0 {
+            let first = if count > 1 { "the first is " } else { "" };
+            lines.push(message!((counted(count, "row")) " with {what} ({first}line {first_line})"));
+        }
+    }
+    lines
 }

@@ -3,10 +3,10 @@
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
-use super::small::read_inventory;
-use crate::corpus::Shape;
+use super::inventory::read_inventory;
+use crate::corpus::{Schema, Shape, Use};
 use crate::text::{Segmentation, Spelling};
-use crate::{Error, Result};
+use crate::{Error, Model, Result};
 
 /// A kind of data file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub enum Format {
     Xlsx,
     Abbadingo,
     Pautomac,
+    Dictionary,
+    Jsonl,
+    Xes,
 }
 
 /// How to read data, where the file does not say. A column is a name or a number from 1.
@@ -44,6 +47,12 @@ pub struct ReadOptions {
     /// Every row is data.
     #[cfg_attr(feature = "clap", arg(long))]
     pub no_header: bool,
+    /// Read only the rows with this value in this column, such as Language_ID=deu; it may be repeated.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN=VALUE"))]
+    pub filter: Vec<String>,
+    /// Skip the rows that cannot be read, and count them, instead of stopping at the first.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub skip_malformed: bool,
     /// The column of words, or those of inputs and outputs, by name or number: UF,SF or 2,3.
     #[cfg_attr(feature = "clap", arg(long, value_delimiter = ','))]
     pub columns: Vec<String>,
@@ -68,12 +77,22 @@ pub struct ReadOptions {
     /// In a log with one event on each row: the column that says which trace it is in.
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
     pub case_column: Option<String>,
-    /// In such a log: the column of events.
+    /// In such a log: the column of events, or several with commas between them.
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
     pub event_column: Option<String>,
     /// In such a log: a column of numbers or timestamps that orders each trace's events.
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
     pub order_column: Option<String>,
+    /// In such a log: how its times are written, as for strptime, such as "%d/%m/%Y %H:%M".
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FORMAT"))]
+    pub time_format: Option<String>,
+    /// In such a log: keep the events in the order of the file, whatever their times.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub file_order: bool,
+    /// For a raw log: a regular expression that finds the case in a line, and in a second group the
+    /// event. Groups may be named case, event and time.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "REGEX", allow_hyphen_values = true))]
+    pub pattern: Option<String>,
     /// How words split into symbols: chars, codepoints, space, tab, or a separator such as . or +
     #[cfg_attr(feature = "clap", arg(long, value_name = "HOW"))]
     pub symbols: Option<String>,
@@ -89,25 +108,59 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// Every column that an option names, with the option.
-    pub(super) fn named_columns(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let single = [
-            ("id_column", &self.id_column),
-            ("count_column", &self.count_column),
-            ("label_column", &self.label_column),
-            ("rating_column", &self.rating_column),
-            ("case_column", &self.case_column),
-            ("event_column", &self.event_column),
-            ("order_column", &self.order_column),
+    /// Every column that an option names. A filter's has no use.
+    pub(super) fn named_columns(&self) -> Vec<NamedColumn<'_>> {
+        let options = [
+            ("columns", Use::Word, &self.columns[..]),
+            ("id_column", Use::Id, self.id_column.as_slice()),
+            ("count_column", Use::Count, self.count_column.as_slice()),
+            ("label_column", Use::Label, self.label_column.as_slice()),
+            ("rating_column", Use::Rating, self.rating_column.as_slice()),
+            ("case_column", Use::Case, self.case_column.as_slice()),
+            ("event_column", Use::Event, self.event_column.as_slice()),
+            ("order_column", Use::Order, self.order_column.as_slice()),
         ];
-        let single = single.into_iter().filter_map(|(option, name)| Some((option, name.as_ref()?)));
-        let listed = self.columns.iter().map(|name| ("columns", name));
-        listed.chain(single).map(|(option, name)| (option, name.trim()))
+        let mut named = Vec::new();
+        for (option, used_as, names) in options {
+            let column =
+                |name| NamedColumn { option, used_as: Some(used_as), name: str::trim(name) };
+            named.extend(names.iter().map(|name| column(name)));
+        }
+        named.extend(self.filters().map(|(name, _)| NamedColumn {
+            option: "filter",
+            used_as: None,
+            name,
+        }));
+        named
+    }
+
+    /// The column and the value of each filter.
+    pub(super) fn filters(&self) -> impl Iterator<Item = (&str, &str)> {
+        let filters = self.filter.iter().filter_map(|filter| filter.split_once('='));
+        filters.map(|(column, value)| (column.trim(), value.trim()))
     }
 
     /// Whether the options make sense only for a file of several columns.
     pub(super) fn need_columns(&self) -> bool {
-        self.named_columns().next().is_some() || !self.positive.is_empty()
+        !self.named_columns().is_empty() || !self.positive.is_empty()
+    }
+}
+
+/// What an option says of a column.
+pub(super) struct NamedColumn<'a> {
+    pub option: &'static str,
+    pub used_as: Option<Use>,
+    /// A name or a number. For events and times it may list several.
+    pub name: &'a str,
+}
+
+impl<'a> NamedColumn<'a> {
+    /// The names that it lists, if it is not one name with a comma in it.
+    pub fn parts(&self) -> Vec<&'a str> {
+        match self.used_as {
+            Some(Use::Event | Use::Order) => self.name.split(',').map(str::trim).collect(),
+            _ => vec![self.name],
+        }
     }
 }
 
@@ -121,12 +174,15 @@ pub(super) enum Purpose {
 }
 
 /// The checked options, with what the job knows beforehand.
+#[derive(Clone)]
 pub(super) struct Reading<'a> {
-    pub options: &'a ReadOptions,
+    pub options: ReadOptions,
+    /// The model that will be given the data.
+    pub model: Option<&'a Model>,
     pub purpose: Purpose,
     pub shape: Option<Shape>,
     pub encoding: Option<&'static Encoding>,
-    /// The spelling of the model that will be given the data.
+    /// The spelling of that model.
     pub stored: Option<&'a Spelling>,
     /// How the options say that inputs, and outputs, are written.
     pub given: [Option<Segmentation>; 2],
@@ -134,7 +190,7 @@ pub(super) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn new(
-        options: &'a ReadOptions,
+        options: &ReadOptions,
         purpose: Purpose,
         shape: Option<Shape>,
         stored: Option<&'a Spelling>,
@@ -143,6 +199,18 @@ impl<'a> Reading<'a> {
             return Err(Error::option(
                 "header",
                 message!("it contradicts " [no_header] "; give one of them"),
+            ));
+        }
+        if options.file_order && options.order_column.is_some() {
+            return Err(Error::option(
+                "file_order",
+                message!("it contradicts " [order_column] "; give one of them"),
+            ));
+        }
+        if options.filters().count() < options.filter.len() {
+            return Err(Error::option(
+                "filter",
+                "give a column and a value, such as Language_ID=deu",
             ));
         }
         let encoding = options.encoding.as_deref().map(encoding).transpose()?;
@@ -157,7 +225,40 @@ impl<'a> Reading<'a> {
             side("input_symbols", &options.input_symbols)?,
             side("output_symbols", &options.output_symbols)?,
         ];
-        Ok(Self { options, purpose, shape, encoding, stored, given })
+        Ok(Self { options: options.clone(), model: None, purpose, shape, encoding, stored, given })
+    }
+
+    pub fn for_model(options: &ReadOptions, purpose: Purpose, model: &'a Model) -> Result<Self> {
+        let reading = Self::new(options, purpose, Some(model.shape()), Some(&model.spelling))?;
+        Ok(Self { model: Some(model), ..reading })
+    }
+
+    /// How the model's training file was read.
+    pub fn schema(&self) -> Option<&'a Schema> {
+        self.model?.schema.as_ref()
+    }
+
+    /// The names of columns that the options or the model may ask for.
+    pub fn wanted_names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> =
+            self.options.named_columns().iter().flat_map(NamedColumn::parts).collect();
+        if let Some(schema) = self.schema() {
+            names.extend(schema.columns.iter().filter_map(|column| column.name.as_deref()));
+            names.extend(schema.filter.iter().filter_map(|filter| filter.split('=').next()));
+        }
+        names
+    }
+
+    /// Whether words are known to have this character, in a symbol or between two.
+    pub fn has_in_words(&self, character: char) -> bool {
+        let is_symbol = |model: &Model| model.alphabet.names().any(|name| name.contains(character));
+        self.model.is_some_and(is_symbol)
+            || u8::try_from(character).is_ok_and(|it| self.splits_words_at(it))
+    }
+
+    /// Whether the user has said that the cells are to be taken as they stand.
+    pub fn is_literal(&self) -> bool {
+        self.options.format == Some(Format::Lines) || self.options.symbols.is_some()
     }
 
     /// Refuses options on symbols that could have no effect.

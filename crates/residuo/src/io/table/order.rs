@@ -1,135 +1,159 @@
-//! Putting the events of a log in order, by numbers or by timestamps.
+//! Putting the events of a log in order of time.
+//!
+//! A log may have several columns of times, and a date such as `01/02/2024` several meanings. Each
+//! reading is a clock, and the order stands if all the clocks agree on it.
+
+use std::borrow::Cow;
 
 use super::cell::quoted;
-use crate::{Error, Result};
+use super::roles::{Order, Roles};
+use super::time::{Convention, Kind, is_unambiguous};
+use crate::{Error, Message, Result};
 
-/// Keys count in these parts of a unit, which keeps both 64-bit integers and fractions exact.
-const DECIMALS: u32 = 18;
-const UNIT: i128 = 10_i128.pow(DECIMALS);
+/// The key of an event whose time is blank.
+const UNKNOWN: i128 = i128::MIN;
 
-/// Values of different kinds cannot be compared.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Number,
-    TimeOfDay,
-    LocalTime,
-    ZonedTime,
-}
-
-/// Turns the cells of a column into keys that sort as their values do.
-#[derive(Default)]
-pub(super) struct Keys {
+/// One reading of one column of times, or of a column of dates and one of times of day.
+struct Clock<'a> {
+    columns: &'a [usize],
+    convention: Convention<'a>,
+    /// The kind of the first time, and that time for messages.
     first: Option<(Kind, String)>,
+    /// The key of each event, in the order of the file.
+    keys: Vec<i128>,
 }
 
-impl Keys {
-    pub fn key(&mut self, cell: &str) -> Result<i128> {
-        let parsed = number(cell).map(|key| (Kind::Number, key)).or_else(|| timestamp(cell));
-        let (kind, key) = parsed.ok_or_else(|| {
-            Error::data(message!(
-                (quoted(cell)) " cannot be put in order; " [order_column] " takes numbers, or "
-                "timestamps that start with the year, such as 2024-01-31 17:05:09.250+01:00"
-            ))
-        })?;
-        let (first_kind, first) = self.first.get_or_insert_with(|| (kind, quoted(cell)));
-        if kind != *first_kind {
-            let advice = "write the whole column in one way";
-            return Err(Error::data(format!(
-                "{} cannot be compared with {first}; {advice}",
-                quoted(cell)
-            )));
+pub(super) struct Clocks<'a> {
+    roles: &'a Roles,
+    clocks: Vec<Clock<'a>>,
+}
+
+impl<'a> Clocks<'a> {
+    pub fn new(roles: &'a Roles) -> Self {
+        let Order { columns, format, .. } = &roles.order;
+        let mut clocks = Vec::new();
+        for columns in columns {
+            let conventions = format
+                .as_deref()
+                .map_or(Convention::ALL.to_vec(), |it| vec![Convention::Given(it)]);
+            for convention in conventions {
+                clocks.push(Clock { columns, convention, first: None, keys: Vec::new() });
+            }
         }
-        Ok(key)
-    }
-}
-
-fn number(cell: &str) -> Option<i128> {
-    if cell.contains(['e', 'E']) {
-        return number(&cell.parse::<f64>().ok().filter(|number| number.is_finite())?.to_string());
-    }
-    let mut text = Text(cell);
-    let sign = text.sign().unwrap_or(1);
-    let whole = text.digits(1..=20)?;
-    let fraction = if text.skip(".") { text.fraction() } else { 0 };
-    text.0.is_empty().then_some(sign * (whole * UNIT + fraction))
-}
-
-fn timestamp(cell: &str) -> Option<(Kind, i128)> {
-    let mut text = Text(cell);
-    let Some(days) = text.date() else {
-        let mut text = Text(cell);
-        return text.time().filter(|_| text.0.is_empty()).map(|time| (Kind::TimeOfDay, time));
-    };
-    let time = if text.skip("T") || text.skip(" ") { text.time()? } else { 0 };
-    let local = days * 24 * 3600 * UNIT + time;
-    if text.0.is_empty() {
-        return Some((Kind::LocalTime, local));
-    }
-    let offset = text.offset_minutes().filter(|_| text.0.is_empty())?;
-    Some((Kind::ZonedTime, local - offset * 60 * UNIT))
-}
-
-/// What is left of a cell.
-struct Text<'a>(&'a str);
-
-impl Text<'_> {
-    fn skip(&mut self, start: &str) -> bool {
-        self.0.strip_prefix(start).inspect(|rest| self.0 = rest).is_some()
+        Self { roles, clocks }
     }
 
-    fn sign(&mut self) -> Option<i128> {
-        [("+", 1), ("-", -1)].into_iter().find(|(mark, _)| self.skip(mark)).map(|(_, sign)| sign)
+    /// Reads the times of the next event, and drops the readings that they rule out.
+    pub fn add(&mut self, cells: &[&str]) -> Result<()> {
+        let mut at = 0;
+        while let Some(clock) = self.clocks.get_mut(at) {
+            let columns = clock.columns;
+            let cell = |column: &usize| cells.get(*column).copied().unwrap_or_default();
+            let text = match columns {
+                [column] => Cow::from(cell(column)),
+                _ => columns.iter().map(cell).collect::<Vec<_>>().join(" ").into(),
+            };
+            let is_first = clock.first.is_none();
+            let read = clock.add(text.trim(), self.roles.order.is_given);
+            let rivals = self.clocks.iter().filter(|other| other.columns == columns).count();
+            match read {
+                Err(cause) if rivals == 1 => return Err(self.refusal(cause)),
+                Err(_) => _ = self.clocks.remove(at),
+                Ok(()) if is_first && rivals > 1 && is_unambiguous(&text) => {
+                    self.clocks.drain(at + 1..at + rivals);
+                    at += 1;
+                }
+                Ok(()) => at += 1,
+            }
+        }
+        Ok(())
     }
 
-    /// Takes as many digits as `count` allows.
-    fn digits(&mut self, count: std::ops::RangeInclusive<usize>) -> Option<i128> {
-        let found = self.0.bytes().take(*count.end()).take_while(u8::is_ascii_digit).count();
-        let digits;
-        (digits, self.0) = self.0.split_at(found);
-        digits.parse().ok().filter(|_| count.contains(&found))
+    /// Whether the file lists the latest events first, so that events that tie are listed backwards.
+    pub fn run_backwards<'e>(&self, cases: impl Iterator<Item = &'e [usize]>) -> bool {
+        let Some(clock) = self.clocks.first() else { return false };
+        let mut falls = 0;
+        for step in cases.flat_map(|events| events.windows(2)) {
+            match clock.keys[step[0]].cmp(&clock.keys[step[1]]) {
+                std::cmp::Ordering::Less => return false,
+                order => falls += usize::from(order.is_gt()),
+            }
+        }
+        falls > 1
     }
 
-    fn fraction(&mut self) -> i128 {
-        let before = self.0.len();
-        let digits = self.digits(1..=DECIMALS as usize).unwrap_or(0);
-        let fraction = digits * 10_i128.pow(DECIMALS - (before - self.0.len()) as u32);
-        self.0 = self.0.trim_start_matches(|c: char| c.is_ascii_digit());
-        fraction
-    }
-
-    /// A date that starts with the year, in days.
-    fn date(&mut self) -> Option<i128> {
-        let year = self.digits(4..=4)?;
-        let mark = ["-", "/", "."].into_iter().find(|mark| self.skip(mark))?;
-        let month = self.digits(1..=2).filter(|month| (1..=12).contains(month))?;
-        let day =
-            self.skip(mark).then(|| self.digits(1..=2))?.filter(|day| (1..=31).contains(day))?;
-        // Counting from March puts the leap day at the end of the year.
-        let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
-        Some(365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day)
-    }
-
-    fn time(&mut self) -> Option<i128> {
-        let hour = self.digits(1..=2)?;
-        let minute = self.skip(":").then(|| self.digits(2..=2))?.filter(|&minute| minute < 60)?;
-        let second =
-            if self.skip(":") { self.digits(2..=2).filter(|&second| second <= 60)? } else { 0 };
-        let fraction = if self.skip(".") || self.skip(",") { self.fraction() } else { 0 };
-        let hour = match [" AM", " am", " PM", " pm"].iter().position(|half| self.skip(half)) {
-            Some(half) => hour % 12 + if half < 2 { 0 } else { 12 },
-            None => hour,
+    /// Sorts the events of one case. Those that tie keep their order.
+    pub fn sort(&self, events: &mut [usize], case: &str) -> Result<()> {
+        if self.clocks.iter().all(|clock| clock.agrees_with(events)) {
+            return Ok(());
+        }
+        let case = quoted(case);
+        let is_loose = |clock: &Clock<'_>| {
+            let has_no_date = matches!(clock.first, Some((Kind::TimeOfDay, _)));
+            (has_no_date && !self.roles.order.is_given)
+                || events.iter().any(|&it| clock.keys[it] == UNKNOWN)
         };
-        Some(((hour * 60 + minute) * 60 + second) * UNIT + fraction)
+        let mut telling = self.clocks.iter().filter(|clock| !clock.agrees_with(events));
+        if telling.any(is_loose) {
+            let cause = format!(
+                "the times of case {case} are out of order, but some are blank or have no date"
+            );
+            return Err(self.refusal(cause.into()));
+        }
+        let keys = |event: usize| self.clocks.iter().map(move |clock| clock.keys[event]);
+        events.sort_by(|&one, &other| keys(one).cmp(keys(other)));
+        let Some(dissenter) = self.clocks.iter().find(|clock| !clock.agrees_with(events)) else {
+            return Ok(());
+        };
+        Err(self.refusal(match &self.clocks[0] {
+            first if first.columns != dissenter.columns => {
+                let [one, other] = [first, dissenter].map(|it| self.roles.option_value(it.columns));
+                message!("columns {one} and {other} put case {case} in different orders")
+            }
+            _ => message!(
+                "the order of case {case} depends on whether its dates start with the day or the "
+                "month; say which, as in " [time_format = "%d/%m/%Y %H:%M"]
+            ),
+        }))
     }
 
-    fn offset_minutes(&mut self) -> Option<i128> {
-        self.skip(" ");
-        if self.skip("Z") || self.skip("UTC") || self.skip("GMT") {
-            return Some(0);
+    fn refusal(&self, mut cause: Message) -> Error {
+        if !self.roles.order.is_given {
+            cause.push(message!(
+                "\n  " [order_column] " names the column that orders the events, and " [file_order]
+                " keeps the order of the file"
+            ));
         }
-        let (sign, hours) = (self.sign()?, self.digits(2..=2)?);
-        self.skip(":");
-        let minutes = if self.0.is_empty() { 0 } else { self.digits(2..=2)? };
-        Some(sign * (hours * 60 + minutes))
+        Error::data(cause)
+    }
+}
+
+impl Clock<'_> {
+    fn add(&mut self, text: &str, is_required: bool) -> Result<(), Message> {
+        if text.is_empty() && !is_required {
+            self.keys.push(UNKNOWN);
+            return Ok(());
+        }
+        let (kind, key) = self.convention.key(text).ok_or_else(|| match self.convention {
+            Convention::Given(format) => {
+                message!((quoted(text)) " does not fit " [time_format = format])
+            }
+            Convention::Dates(_) => message!(
+                (quoted(text)) " is not a number, or a time in a usual format; give its format, "
+                "as in " [time_format = "%d %B %Y %H:%M"]
+            ),
+        })?;
+        let (first_kind, first) = self.first.get_or_insert_with(|| (kind, quoted(text)));
+        if kind != *first_kind {
+            return Err(message!(
+                (quoted(text)) " cannot be compared with {first}; write the whole column in one way"
+            ));
+        }
+        self.keys.push(key);
+        Ok(())
+    }
+
+    fn agrees_with(&self, events: &[usize]) -> bool {
+        events.iter().map(|&event| self.keys[event]).filter(|&key| key != UNKNOWN).is_sorted()
     }
 }

@@ -1,31 +1,34 @@
-//! One file of a dataset, with its layout decided.
+//! One file of a dataset, with the roles of its columns decided.
 
 use std::sync::Arc;
 
 use super::body::Body;
+use super::census::Census;
 use super::columns::Evidence;
-use super::decode::{self, Content, Start};
-use super::events::{self, Traces};
+use super::decode::{self, Blocks, Content, Start};
 use super::header::Header;
 use super::lengths::Lengths;
-use super::memory::Table;
-use super::options::{Purpose, Reading};
-use super::record::HEAD_ROWS;
+use super::memory::{Table, UNIT_SEPARATOR};
+use super::options::{Format, Purpose, Reading};
+use super::record::{HEAD_ROWS, Visit};
 use super::replay::Replayable;
 use super::roles::Roles;
-use super::rows::{Census, RowReader};
-use super::source::Source;
+use super::rows::RowReader;
+use super::sieve::Comments;
+use super::source::{self, Source, Stream};
+use super::spaced::Spaced;
 use super::syntax::{self, Syntax};
-use super::{format, notes, workbook};
-use crate::corpus::{Row, Shape};
+use super::wrapping::Wrapping;
+use super::{events, format, notes, recall, xes};
+use crate::corpus::{Row, Schema, Shape};
 use crate::report::counted;
 use crate::text::{Respeller, Segmentation, Spelling};
 use crate::{Context, Error, Message, Result};
 
-/// A file, a sheet or a table.
-pub(super) struct Part {
+/// A file, a sheet or a table. One that is read as it arrives has no body.
+pub(super) struct Part<Records = Body> {
     pub name: String,
-    pub body: Body,
+    pub body: Records,
     pub roles: Roles,
     /// How its inputs, and its outputs, are written, where they are tokens by their nature.
     pub tokens: [Option<Segmentation>; 2],
@@ -33,45 +36,152 @@ pub(super) struct Part {
     pub format: String,
     /// What the summary says of its columns.
     pub notes: Vec<Message>,
+    /// What a model that is learned from it remembers.
+    pub schema: Option<Schema>,
+}
+
+/// A file that has been read whole, or a text of which only the start has.
+pub(super) enum Opened<'a> {
+    Whole(Part),
+    Text(Text<'a>),
+}
+
+pub(super) struct Text<'a> {
+    pub name: String,
+    pub start: Start,
+    pub blocks: Blocks<'a>,
+    pub syntax: Syntax,
+    /// The user's options, with those that the model remembers.
+    reading: Reading<'a>,
+}
+
+/// Finds the format of a file.
+pub(super) fn open<'a>(
+    stream: Stream<'a>,
+    reading: &Reading<'a>,
+    context: &'a Context,
+) -> Result<Opened<'a>> {
+    let name = stream.name.clone();
+    let mut blocks = match decode::open(stream, reading.encoding)? {
+        Content::Text(blocks) => blocks,
+        #[cfg(feature = "xlsx")]
+        Content::Workbook(bytes) => {
+            return Part::of_workbook(name, bytes, reading, context).map(Opened::Whole);
+        }
+    };
+    let start = blocks.start(context)?;
+    let is_xes = match reading.options.format {
+        None => {
+            source::ending(&name) == "xes"
+                || (xes::recognise(start.head()) && !reading.has_in_words('<'))
+        }
+        Some(format) => format == Format::Xes,
+    };
+    if is_xes {
+        let table = xes::read(&start, blocks, &reading.wanted_names(), context)?;
+        return Part::of_table(name, Arc::new(table), "XES", reading, context).map(Opened::Whole);
+    }
+    let reading = recall::of_text(reading, &name, start.head());
+    let syntax = format::choose(&name, start.head(), &reading)?;
+    Ok(Opened::Text(Text { name, start, blocks, syntax, reading }))
+}
+
+impl Text<'_> {
+    /// Decides the roles. `whole` is all of the text, where it can be read again.
+    pub fn decide(&self, whole: Option<&Body>, context: &Context) -> Result<Part<()>> {
+        let Self { start, syntax, reading, .. } = self;
+        let roles = match syntax {
+            Syntax::Lengths(lengths) => roles_of_lengths(*lengths, reading)?,
+            _ => {
+                let (mut head, parsed) = syntax::head(start.head(), syntax, start.is_whole());
+                parsed?;
+                head.columns = syntax.columns();
+                let is_csv = source::ending(&self.name) == "csv"
+                    && head.filled_rows().all(|(_, it)| it.len() == 1);
+                let (header, comments) = heading(&head, is_csv, reading)?;
+                let whole = whole.filter(|_| !start.is_whole());
+                let evidence = Evidence { header, comments, head: &head, whole, is_sheet: false };
+                let is_tsv =
+                    matches!(syntax, Syntax::Separated { separator: b'\t', quotes: false });
+                let may_hold_breaks = !is_tsv && !reading.splits_words_at(b'\t');
+                Roles { may_hold_breaks, ..evidence.decide(reading, context)? }
+            }
+        };
+        let (format, mut notes) = notes::of_text(syntax, &roles);
+        notes.extend(notes::hint(start.head(), &roles, reading));
+        let mut tokens = list_tokens(&roles);
+        if matches!(syntax, Syntax::Lengths(_) | Syntax::Spaced(Spaced::Signed)) {
+            tokens[0] = Some(Segmentation::Space);
+        }
+        let schema = recall::schema(&roles, Some(syntax), &reading.options);
+        Ok(Part { name: self.name.clone(), body: (), roles, tokens, format, notes, schema })
+    }
+}
+
+impl<Records> Part<Records> {
+    fn with_body<Other>(self, body: Other) -> Part<Other> {
+        let Self { name, roles, tokens, format, notes, schema, .. } = self;
+        Part { name, body, roles, tokens, format, notes, schema }
+    }
+}
+
+impl Part<()> {
+    /// The same log with a trace on each row. `scan` shows its events.
+    pub fn grouped(
+        mut self,
+        scan: impl FnOnce(Visit<'_>) -> Result<()>,
+        context: &Context,
+    ) -> Result<Part> {
+        let traces = events::group(&self.roles, scan, context)?;
+        self.format =
+            format!("a log of {} in {}", counted(traces.census.rows, "event"), self.format);
+        self.notes.extend(notes::of_census(&traces.census));
+        self.tokens = [traces.table.segmentation(1)?, None];
+        self.roles = traces.roles;
+        Ok(self.with_body(Body::Table(Arc::new(traces.table))))
+    }
+
+    fn filled(self, body: Body, context: &Context) -> Result<Part> {
+        match self.roles.is_log {
+            true => self.grouped(|visit| body.scan(context, visit), context),
+            false => Ok(self.with_body(body)),
+        }
+    }
 }
 
 impl Part {
     pub fn open(source: &Source, reading: &Reading<'_>, context: &Context) -> Result<Self> {
         if let Source::Table(table) = source {
-            return Self::of_table(
-                source.name(),
-                table.clone(),
-                "a table".to_owned(),
-                reading,
-                context,
-            );
+            return Self::of_table(source.name(), table.clone(), "a table", reading, context);
         }
-        let (bytes, name) = (Replayable::new(source, context)?, source.name());
-        let start = match decode::open(bytes.open()?, reading.encoding)? {
-            Content::Workbook(bytes) => return Self::of_workbook(name, bytes, reading, context),
-            Content::Text(mut blocks) => blocks.start(context)?,
-        };
-        let syntax = format::choose(&name, start.head(), reading)?;
-        let body = Body::Text { bytes, encoding: reading.encoding, syntax };
-        let whole = Some(&body).filter(|_| !start.is_whole());
-        let roles = text_roles(&start, syntax, whole, reading, context)?;
-        let (format, mut notes) = notes::of_text(syntax, &roles);
-        notes.extend(notes::hint(start.head(), &roles, reading));
-        let tokens = [matches!(syntax, Syntax::Lengths(_)).then_some(Segmentation::Space), None];
-        Self { name, body, roles, tokens, format, notes }.grouped(context)
+        let bytes = Arc::new(Replayable::new(source, context)?);
+        match open(bytes.open()?, reading, context)? {
+            Opened::Whole(part) => Ok(part),
+            Opened::Text(text) => {
+                let body = Body::Text {
+                    bytes: bytes.clone(),
+                    encoding: reading.encoding,
+                    syntax: text.syntax.clone(),
+                };
+                text.decide(Some(&body), context)?.filled(body, context)
+            }
+        }
     }
 
-    pub fn of_workbook(
+    #[cfg(feature = "xlsx")]
+    fn of_workbook(
         name: String,
         bytes: Vec<u8>,
         reading: &Reading<'_>,
         context: &Context,
     ) -> Result<Self> {
-        let has_header = |table: &Table| Header::opens_sheet(table, reading.options);
-        let sheet = workbook::read(bytes, reading.options.sheet.as_deref(), has_header, context)?;
+        let wanted = reading.options.sheet.as_deref();
+        let remembered = reading.schema().and_then(|schema| schema.sheet.as_deref());
+        let has_header = |table: &Table| Header::opens_sheet(table, &reading.options);
+        let sheet = super::workbook::read(bytes, wanted, remembered, has_header, context)?;
         let format = format!("xlsx, sheet {}", sheet.name);
-        let others = notes::other_sheets(&sheet.others).filter(|_| reading.options.sheet.is_none());
-        let part = Self::of_table(name, Arc::new(sheet.table), format, reading, context);
+        let others = notes::other_sheets(&sheet.others).filter(|_| wanted.is_none());
+        let part = Self::of_table(name, Arc::new(sheet.table), &format, reading, context);
         let mut part = part.map_err(|mut error| {
             if let (Error::Data { message, .. }, Some(others)) = (&mut error, &others) {
                 message.push(message!("\n  this is sheet " (&sheet.name) "; " (others.clone())));
@@ -85,46 +195,35 @@ impl Part {
     fn of_table(
         name: String,
         table: Arc<Table>,
-        format: String,
+        format: &str,
         reading: &Reading<'_>,
         context: &Context,
     ) -> Result<Self> {
-        let (head, is_sheet) = (table.head(HEAD_ROWS), table.values.is_some());
-        let header = match &table.columns {
-            Some(names) if !names.is_empty() => Some(Header { line: 0, names: names.clone() }),
-            _ if is_sheet => Header::find(&head, true, reading)?,
-            _ => None,
+        let reading = &recall::of_table(reading, &table);
+        let mut head = table.head(HEAD_ROWS);
+        head.columns = table.columns.clone().filter(|names| !names.is_empty());
+        let is_sheet = table.values.is_some();
+        let (header, comments) = match head.columns {
+            None if !is_sheet => (None, Comments::None),
+            _ => heading(&head, true, reading)?,
         };
         let body = Body::Table(table.clone());
         let whole = Some(&body).filter(|_| table.len() > HEAD_ROWS);
         let mut roles =
-            Evidence { header, head: &head, whole, is_sheet }.decide(reading, context)?;
+            Evidence { header, comments, head: &head, whole, is_sheet }.decide(reading, context)?;
         roles.may_hold_breaks = !reading.splits_words_at(b'\t');
-        let side = |side: usize| match roles.words.get(side) {
-            Some(&column) if roles.shape != Shape::Morphology => table.segmentation(column),
-            _ => Ok(None),
-        };
-        let (tokens, notes) = ([side(0)?, side(1)?], notes::columns(&roles));
-        let format = notes::with_header(&format, &roles);
-        Self { name, body, roles, tokens, format, notes }.grouped(context)
-    }
-
-    pub fn of_traces(name: String, traces: Traces) -> Result<Self> {
-        let (tokens, roles) = ([traces.table.segmentation(1)?, None], traces.roles);
-        let body = Body::Table(Arc::new(traces.table));
-        Ok(Self { name, body, roles, tokens, format: String::new(), notes: Vec::new() })
-    }
-
-    /// The same part with a trace on each row, if it has an event on each.
-    fn grouped(mut self, context: &Context) -> Result<Self> {
-        if !self.roles.is_log {
-            return Ok(self);
+        let mut tokens = list_tokens(&roles);
+        for (side, &column) in roles.words.iter().enumerate().take(2) {
+            if let Some(written) =
+                table.segmentation(column)?.filter(|_| roles.shape != Shape::Morphology)
+            {
+                tokens[side] = Some(written);
+                roles.wrappings[side] = None;
+            }
         }
-        let traces = events::group(&self.roles, |visit| self.body.scan(context, visit), context)?;
-        let format =
-            format!("a log of {} in {}", counted(traces.census.rows, "event"), self.format);
-        self.notes.extend(notes::skipped(&traces.census));
-        Ok(Self { format, notes: self.notes, ..Self::of_traces(self.name, traces)? })
+        let (format, notes) = (notes::with_header(format, &roles), notes::columns(&roles));
+        let schema = recall::schema(&roles, None, &reading.options);
+        Part { name, body: (), roles, tokens, format, notes, schema }.filled(body, context)
     }
 
     /// Shows each row to `visit`.
@@ -139,6 +238,29 @@ impl Part {
         self.body.scan(context, &mut |record| reader.read(record, visit))?;
         Ok(reader.census)
     }
+}
+
+/// The header of a file, and which of its rows are comments.
+fn heading(
+    head: &Table,
+    is_sheet: bool,
+    reading: &Reading<'_>,
+) -> Result<(Option<Header>, Comments)> {
+    if let Some(names) = head.columns.clone() {
+        return Ok((Some(Header { line: 0, names }), Comments::None));
+    }
+    let comments = match Comments::of(head) {
+        _ if reading.options.format == Some(Format::Lines) => Comments::None,
+        Comments::All if reading.has_in_words('#') => Comments::beside_symbol(head),
+        comments => comments,
+    };
+    Ok((Header::find(head, comments, is_sheet, reading)?, comments))
+}
+
+/// How the sides that are lists are written, once they are unwrapped.
+fn list_tokens(roles: &Roles) -> [Option<Segmentation>; 2] {
+    let separated = || Segmentation::Separator(UNIT_SEPARATOR.to_owned());
+    roles.wrappings.map(|wrapping| (wrapping == Some(Wrapping::List)).then(separated))
 }
 
 /// Each part with the number that its lines carry, which is 0 for an only file.
@@ -158,29 +280,10 @@ pub(super) fn respellers(
     Ok([side(&written[0], &wanted.input)?, side(&written[1], &wanted.output)?])
 }
 
-/// The layout of a text. `whole` is all of it, where there is more than `start` to consult.
-pub(super) fn text_roles(
-    start: &Start,
-    syntax: Syntax,
-    whole: Option<&Body>,
-    reading: &Reading<'_>,
-    context: &Context,
-) -> Result<Roles> {
-    if let Syntax::Lengths(lengths) = syntax {
-        return roles_of_lengths(lengths, reading);
-    }
-    let (head, parsed) = syntax::head(start.head(), syntax, start.is_whole());
-    let head = &parsed.map(|()| head)?;
-    let header = Header::find(head, false, reading)?;
-    let mut roles = Evidence { header, head, whole, is_sheet: false }.decide(reading, context)?;
-    roles.may_hold_breaks = syntax != Syntax::TSV && !reading.splits_words_at(b'\t');
-    Ok(roles)
-}
-
 fn roles_of_lengths(lengths: Lengths, reading: &Reading<'_>) -> Result<Roles> {
     let name = lengths.name();
-    if let Some((option, _)) = reading.options.named_columns().next() {
-        let option = Message::option(option, None);
+    if let Some(column) = reading.options.named_columns().first() {
+        let option = Message::option(column.option, None);
         return Err(Error::data(message!("{name} files have no columns; leave out "(option))));
     }
     if reading.shape.is_some_and(|shape| shape != Shape::Words) {

@@ -1,6 +1,6 @@
 //! What the cells of each column are like. Nothing here depends on the order of the rows.
 
-use super::cell::{is_number, label};
+use super::cell::{is_number, label, number};
 
 /// The most distinct values that make a handful.
 const HANDFUL: usize = 12;
@@ -17,6 +17,8 @@ pub struct Column {
     pub all_labels: bool,
     pub all_numbers: bool,
     pub has_negative: bool,
+    /// The least number between 0 and 1, or else 1.
+    pub unit: f64,
     /// Whether one is a label of the option `positive`.
     pub has_positive: bool,
     /// Whether they are one text with different numbers in it, or long hexadecimal codes.
@@ -32,6 +34,7 @@ impl Column {
         all_labels: true,
         all_numbers: true,
         has_negative: false,
+        unit: 1.0,
         has_positive: false,
         all_ids: true,
         values: Vec::new(),
@@ -52,6 +55,13 @@ impl Column {
         }
         self.all_labels = self.all_labels && label(cell).is_some();
         self.all_numbers = self.all_numbers && is_number(value);
+        if matches!(
+            value.as_bytes(),
+            [b'0' | b'.', _, ..] | [b'1'..=b'9', .., b'-', _] | [b'1'..=b'9', .., b'-', _, _]
+        ) {
+            self.unit =
+                number(value).filter(|&it| it > 0.0).map_or(self.unit, |it| it.min(self.unit));
+        }
         self.has_negative |= value.starts_with('-');
         self.all_ids = self.all_ids && are_like_ids(cell, &self.values[0]);
         self.has_positive = self.has_positive || positive.iter().any(|label| label == cell);

@@ -1,24 +1,25 @@
 //! The inputs of `apply`, which are answered as they arrive.
 
-use super::decode::{self, Blocks, Content};
+use super::census::Census;
 use super::options::{Purpose, ReadOptions, Reading};
-use super::part::{Part, respellers, text_roles};
-use super::record::{Record, Visit, blame};
+use super::part::{self, Opened, Part, Text, respellers};
+use super::record::{Visit, blame};
+use super::roles::Roles;
 use super::rows::RowReader;
 use super::source::{BLOCK, Source};
-use super::syntax::Syntax;
-use super::{events, format};
-use crate::corpus::Row;
+use super::summary;
+use crate::answer::Task;
+use crate::corpus::{Layout, Row};
 use crate::model::Query;
-use crate::text::{Respeller, Segmentation};
-use crate::{Context, Model, Result};
+use crate::text::Respeller;
+use crate::{Context, Message, Model, Report, Result};
 
 type Answer<'a> = &'a mut dyn FnMut(&[Query<'_>]) -> Result<()>;
 
 /// Streams the inputs for `model`, a batch at a time, as soon as they can be read.
 ///
-/// Each line is one query, and a blank line is the empty word. A title and a header are not
-/// queries, and a log of events has one for each trace.
+/// Each line is one query, and a blank line is the empty word. A title, a header and a comment are
+/// not queries, and a log of events has one for each trace. [`crate::apply`] answers them too.
 pub fn read_queries(
     source: &Source,
     options: &ReadOptions,
@@ -26,54 +27,61 @@ pub fn read_queries(
     context: &Context,
     visit: &mut dyn FnMut(&[Query<'_>]) -> Result<()>,
 ) -> Result<()> {
-    let reading =
-        Reading::new(options, Purpose::Apply, Some(model.shape()), Some(&model.spelling))?;
+    read_for_task(source, options, model, None, context, visit).map(drop)
+}
+
+/// Streams the inputs that `task` needs, and says how anything but plain lines was read.
+pub(crate) fn read_for_task(
+    source: &Source,
+    options: &ReadOptions,
+    model: &Model,
+    task: Option<Task>,
+    context: &Context,
+    visit: &mut dyn FnMut(&[Query<'_>]) -> Result<()>,
+) -> Result<Report> {
+    let reading = &Reading::for_model(options, Purpose::Apply, model)?;
     reading.check_symbols(model.shape())?;
-    let mut queries = Queries { reading, model, context, batch: Batch::default(), visit };
+    let mut queries = Queries { reading, model, task, context, batch: Batch::default(), visit };
     let read = queries.read(source);
     // The lines before a fault get their answers.
     queries.batch.flush(queries.visit).and(read).map_err(|error| blame(error, &source.name()))
 }
 
 struct Queries<'a> {
-    reading: Reading<'a>,
+    reading: &'a Reading<'a>,
     model: &'a Model,
+    task: Option<Task>,
     context: &'a Context,
     batch: Batch,
     visit: Answer<'a>,
 }
 
 impl Queries<'_> {
-    fn read(&mut self, source: &Source) -> Result<()> {
-        let (reading, context) = (&self.reading, self.context);
-        let part = match source {
-            Source::Table(_) => Part::open(source, reading, context)?,
-            _ => match decode::open(source.open()?, reading.encoding)? {
-                Content::Text(blocks) => return self.stream(&source.name(), blocks),
-                Content::Workbook(bytes) => {
-                    Part::of_workbook(source.name(), bytes, reading, context)?
-                }
-            },
-        };
-        self.read_part(&part)
+    fn read(&mut self, source: &Source) -> Result<Report> {
+        if let Source::Table(_) = source {
+            return self.read_part(&Part::open(source, self.reading, self.context)?);
+        }
+        match part::open(source.open()?, self.reading, self.context)? {
+            Opened::Whole(part) => self.read_part(&part),
+            Opened::Text(text) => self.stream(text),
+        }
     }
 
-    fn read_part(&mut self, part: &Part) -> Result<()> {
-        let respellers = self.respellers(part.tokens[0].clone())?;
+    fn read_part(&mut self, part: &Part) -> Result<Report> {
+        let respellers = self.prepare(part)?;
         let mut add = |row: &Row<'_>| {
             self.batch.push(row);
             if self.batch.is_full() { self.batch.flush(self.visit) } else { Ok(()) }
         };
-        part.replay(0, respellers, self.context, &mut add).map(drop)
+        Ok(report(part, part.replay(0, respellers, self.context, &mut add)?))
     }
 
-    fn stream(&mut self, name: &str, mut blocks: Blocks<'_>) -> Result<()> {
+    fn stream(&mut self, text: Text<'_>) -> Result<Report> {
         let context = self.context;
-        let start = blocks.start(context)?;
-        let syntax = format::choose(name, start.head(), &self.reading)?;
-        let roles = text_roles(&start, syntax, None, &self.reading, context)?;
+        let part = text.decide(None, context)?;
+        let Text { start, mut blocks, syntax, .. } = text;
         let mut parser = syntax.parser();
-        if roles.is_log {
+        if part.roles.is_log {
             let scan = |visit: Visit<'_>| {
                 parser.feed(start.block(), visit)?;
                 while let Some(block) = blocks.next(context)? {
@@ -81,17 +89,17 @@ impl Queries<'_> {
                 }
                 parser.finish()
             };
-            let traces = events::group(&roles, scan, context)?;
-            return self.read_part(&Part::of_traces(name.to_owned(), traces)?);
+            return self.read_part(&part.grouped(scan, context)?);
         }
-        let tokens = matches!(syntax, Syntax::Lengths(_)).then_some(Segmentation::Space);
-        let mut reader = RowReader::new(&roles, 0, self.respellers(tokens)?);
+        let mut reader = RowReader::new(&part.roles, 0, self.prepare(&part)?);
+        let answers_blanks = syntax.columns().is_none() && part.roles.filter.wanted.is_empty();
         let mut next = Some(start.block());
         while let Some(block) = next {
             let batch = &mut self.batch;
-            parser.feed(block, &mut |record @ &Record { line, cells, .. }| {
-                if cells.is_empty() && roles.is_data(line) {
-                    batch.ends.push((line, batch.text.len(), batch.text.len()));
+            parser.feed(block, &mut |record| {
+                if record.cells.is_empty() && answers_blanks && part.roles.is_data(record.line) {
+                    batch.ends.push((record.line, batch.text.len(), batch.text.len()));
+                    return Ok(());
                 }
                 reader.read(record, &mut |row: &Row<'_>| {
                     batch.push(row);
@@ -101,12 +109,36 @@ impl Queries<'_> {
             batch.flush(self.visit)?;
             next = blocks.next(context)?;
         }
-        parser.finish()
+        parser.finish()?;
+        Ok(report(&part, reader.census))
     }
 
-    fn respellers(&self, tokens: Option<Segmentation>) -> Result<[Option<Respeller>; 2]> {
-        respellers(&[tokens.or(self.reading.given[0].clone()), None], &self.model.spelling)
+    /// Gets ready for the rows of a part, and gives what respells them.
+    fn prepare<Body>(&mut self, part: &Part<Body>) -> Result<[Option<Respeller>; 2]> {
+        self.batch.form_first = self.task == Some(Task::Analyse) && has_lemma_first(&part.roles);
+        let written = part.tokens[0].clone().or(self.reading.given[0].clone());
+        respellers(&[written, None], &self.model.spelling)
     }
+}
+
+/// Whether rows of morphology surely start with their lemmas, and not with forms to analyse.
+fn has_lemma_first(roles: &Roles) -> bool {
+    match roles.layout {
+        Some(Layout::Inflection) => true,
+        Some(Layout::Unimorph) => roles.header.is_some() || roles.repeats_first_cell,
+        _ => false,
+    }
+}
+
+/// How a part was read, unless each of its lines was an input as it stood.
+fn report<Body>(part: &Part<Body>, census: Census) -> Report {
+    let mut report = Report::default();
+    let lines = summary::describe(part, &census);
+    let is_whole_line = part.roles.width == 1 || part.roles.words.is_empty();
+    if lines.len() > 1 || !is_whole_line || part.tokens[0].is_some() {
+        report.say("Read", Message::join(lines, "\n"));
+    }
+    report
 }
 
 /// Queries that wait to be answered.
@@ -116,6 +148,8 @@ struct Batch {
     text: String,
     /// The line of each, where its id ends, and where its text ends.
     ends: Vec<(u64, usize, usize)>,
+    /// Whether the cells of morphology must be turned round for analysis.
+    form_first: bool,
 }
 
 impl Batch {
@@ -125,7 +159,12 @@ impl Batch {
         let id_end = self.text.len();
         self.text.push_str(row.input);
         if !row.cells.is_empty() {
-            self.text.push_str(&row.cells.join("\t"));
+            self.text.push_str(&match row.layout.and_then(|layout| layout.entry(row.cells)) {
+                Some(entry) if self.form_first => {
+                    [entry.form, entry.source, entry.features].join("\t")
+                }
+                _ => row.cells.join("\t"),
+            });
         }
         self.ends.push((row.line.number.into(), id_end, self.text.len()));
     }

@@ -13,6 +13,28 @@ pub(super) struct Record<'a> {
     pub cells: &'a [&'a str],
     /// The same cells, except that a spreadsheet's numbers and dates are exact, not as shown.
     pub values: &'a [&'a str],
+    /// Why a line that is not blank has no cells.
+    pub unread: Option<Unread>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unread {
+    /// The pattern for a raw log does not match it.
+    Unmatched,
+    /// It stands among JSON objects.
+    NotAnObject,
+}
+
+impl<'a> Record<'a> {
+    #[inline(always)]
+    pub fn new(line: u64, cells: &'a [&'a str]) -> Self {
+        let cells = if cells.iter().all(|cell| cell.is_empty()) { &[] } else { cells };
+        Self { line, cells, values: cells, unread: None }
+    }
+
+    pub fn unread(line: u64, why: Unread) -> Self {
+        Self { unread: Some(why), ..Self::new(line, &[]) }
+    }
 }
 
 /// What is shown each record in turn.

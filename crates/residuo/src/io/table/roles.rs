@@ -1,17 +1,35 @@
 //! What each column of a file is for.
 
 use super::header::Header;
-use crate::corpus::{Layout, Shape};
+use super::sieve::{Comments, Filter};
+use super::wrapping::Wrapping;
+use crate::corpus::{Layout, Shape, Use};
 
 /// What each column is for. Columns are counted from 0.
 #[derive(Clone, Debug)]
 pub(super) struct Roles {
     pub shape: Shape,
     pub header: Option<Header>,
-    /// The word; the input and the output; or the cells of morphology, where none means all.
+    pub comments: Comments,
+    pub filter: Filter,
+    /// What stands around the inputs, and around the outputs.
+    pub wrappings: [Option<Wrapping>; 2],
+    /// A blank output is the empty word if its input has fewer characters, and otherwise unknown.
+    pub erased_below: usize,
+    /// The count that stands for one occurrence.
+    pub unit: f64,
+    pub skips_malformed: bool,
+    /// False where only the inputs matter.
+    pub needs_answers: bool,
+    /// How many columns there are, up to the last that holds anything.
+    pub width: usize,
+    /// The word; the input and the output; the parts of an event; or the cells of morphology,
+    /// where none means all.
     pub words: Vec<usize>,
     /// What the cells of morphology hold, if that is clear.
     pub layout: Option<Layout>,
+    /// Whether most rows start as another does, as those of one lemma do.
+    pub repeats_first_cell: bool,
     /// In a log, this is the case.
     pub id: Option<usize>,
     pub count: Option<usize>,
@@ -19,7 +37,7 @@ pub(super) struct Roles {
     pub rating: Option<usize>,
     /// Whether each row is one event of a trace.
     pub is_log: bool,
-    pub order: Option<usize>,
+    pub order: Order,
     pub ignored: Vec<usize>,
     /// The labels of valid words, where they are not the usual ones.
     pub positive: Vec<String>,
@@ -33,20 +51,39 @@ pub(super) struct Roles {
     pub may_hold_breaks: bool,
 }
 
+/// What puts the events of a log in order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Order {
+    /// Each column of times, or a date's and a time's together. With none, the file's order stands.
+    pub columns: Vec<Vec<usize>>,
+    /// Whether an option names them.
+    pub is_given: bool,
+    pub format: Option<String>,
+}
+
 impl Roles {
     /// One word on each row.
     pub fn words() -> Self {
         Self {
             shape: Shape::Words,
             header: None,
+            comments: Comments::None,
+            filter: Filter::default(),
+            wrappings: [None; 2],
+            erased_below: usize::MAX,
+            unit: 1.0,
+            skips_malformed: false,
+            needs_answers: true,
+            width: 1,
             words: vec![0],
             layout: None,
+            repeats_first_cell: false,
             id: None,
             count: None,
             label: None,
             rating: None,
             is_log: false,
-            order: None,
+            order: Order::default(),
             ignored: Vec::new(),
             positive: Vec::new(),
             unseen_positive: Vec::new(),
@@ -56,9 +93,24 @@ impl Roles {
         }
     }
 
+    /// The columns that have a use, apart from any that order a log without being asked to.
+    pub fn uses(&self) -> Vec<(Use, usize)> {
+        let [word, id] = if self.is_log { [Use::Event, Use::Case] } else { [Use::Word, Use::Id] };
+        let mut uses: Vec<(Use, usize)> = self.words.iter().map(|&column| (word, column)).collect();
+        let others = [
+            (id, self.id),
+            (Use::Count, self.count),
+            (Use::Label, self.label),
+            (Use::Rating, self.rating),
+        ];
+        uses.extend(others.into_iter().filter_map(|(used_as, column)| Some((used_as, column?))));
+        let order = self.order.columns.iter().flatten().filter(|_| self.order.is_given);
+        uses.extend(order.map(|&column| (Use::Order, column)));
+        uses
+    }
+
     pub fn used(&self) -> Vec<usize> {
-        let others = [self.id, self.count, self.label, self.rating, self.order];
-        self.words.iter().copied().chain(others.into_iter().flatten()).collect()
+        self.uses().into_iter().map(|(_, column)| column).collect()
     }
 
     /// Whether a line is below the title and the header.
@@ -87,12 +139,14 @@ impl Roles {
     /// Leaves out the answers, so that nothing in them can stop `apply`.
     pub fn keep_only_inputs(&mut self, is_picked: bool) {
         (self.count, self.label, self.rating, self.pads_rows) = (None, None, None, true);
-        if self.widest > 1 || self.shape == Shape::Morphology {
-            self.widest = usize::MAX;
-        }
+        self.needs_answers = false;
         match self.shape {
-            Shape::Morphology if self.header.is_none() && !is_picked => self.words.clear(),
-            Shape::Morphology => {}
+            Shape::Morphology if self.header.is_none() && !is_picked => {
+                self.words.clear();
+                self.widest = usize::MAX;
+            }
+            Shape::Morphology => self.widest = usize::MAX,
+            _ if self.is_log => {}
             _ => self.words.resize(1, usize::from(self.id == Some(0))),
         }
     }

@@ -1,47 +1,17 @@
 //! Making a row of each record, and checking it against the layout.
 
+use std::borrow::Cow;
+
 use memchr::memchr2;
 
 use super::cell::{is_missing, label, number, quoted};
-use super::record::{Record, fault};
+use super::census::Census;
+use super::record::{Record, Unread, fault};
 use super::roles::Roles;
 use crate::corpus::{Line, Row, Shape};
 use crate::report::counted;
-use crate::text::{EMPTY_WORD, Respeller};
+use crate::text::{EMPTY_WORD, NO_BREAK_SPACE, Respeller};
 use crate::{Error, Result};
-
-/// How many rows are of some kind, and the first of them.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Occurrences {
-    pub count: u64,
-    pub first_line: u64,
-}
-
-impl Occurrences {
-    #[inline]
-    fn add(&mut self, line: u64) {
-        if self.count == 0 {
-            self.first_line = line;
-        }
-        self.count += 1;
-    }
-}
-
-/// What was met while reading a file.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Census {
-    pub rows: u64,
-    pub invalid: u64,
-    pub blank: u64,
-    pub title: u64,
-    pub repeated_headers: u64,
-    pub totals: u64,
-    pub empty_words: Occurrences,
-    pub rounded_counts: Occurrences,
-    pub zero_counts: Occurrences,
-    /// Pairs or forms that are labelled as wrong, of which no learner can make use.
-    pub left_out: Occurrences,
-}
 
 /// Makes rows of the records of one file.
 pub(super) struct RowReader<'a> {
@@ -49,17 +19,34 @@ pub(super) struct RowReader<'a> {
     file: u32,
     /// How many cells a row must have.
     needed: usize,
+    /// Whether a row of the right width needs no work but taking its words, as most do.
+    is_plain: bool,
     respellers: [Option<Respeller>; 2],
+    /// Room for an input and an output that have to be rewritten.
+    buffers: [String; 2],
     /// The sum of the counts so far.
-    sum: u64,
+    sum: f64,
     pub census: Census,
 }
 
 impl<'a> RowReader<'a> {
     pub fn new(roles: &'a Roles, file: u32, respellers: [Option<Respeller>; 2]) -> Self {
         let last = roles.used().into_iter().max().filter(|_| !roles.pads_rows);
-        let needed = last.map_or(0, |last| last + 1);
-        Self { roles, file, needed, respellers, sum: 0, census: Census::default() }
+        let is_plain = roles.shape != Shape::Morphology
+            && !roles.is_log
+            && roles.used().len() == roles.words.len()
+            && respellers.iter().all(Option::is_none)
+            && roles.wrappings == [None; 2];
+        Self {
+            roles,
+            file,
+            needed: last.map_or(0, |last| last + 1),
+            is_plain,
+            respellers,
+            buffers: Default::default(),
+            sum: 0.0,
+            census: Census::default(),
+        }
     }
 
     /// Shows `visit` the row that a record holds, if it holds one.
@@ -69,26 +56,94 @@ impl<'a> RowReader<'a> {
         record: &Record<'_>,
         visit: &mut (impl FnMut(&Row<'_>) -> Result<()> + ?Sized),
     ) -> Result<()> {
-        let (roles, &Record { line, cells, values }) = (self.roles, record);
-        if cells.is_empty() || (roles.header.is_some() && self.is_heading(record)) {
-            self.census.blank += u64::from(cells.is_empty() && roles.is_data(line));
+        let (roles, &Record { line, cells, .. }) = (self.roles, record);
+        if self.is_not_data(record) {
             return Ok(());
         }
-        if cells.len() < self.needed || cells.len() > roles.widest {
+        let place = Line { file: self.file, number: line.try_into().unwrap_or(u32::MAX) };
+        let mut row = Row { line: place, ..Row::default() };
+        match self.check(record, &mut row) {
+            Ok(true) => {}
+            Ok(false) => return Ok(()),
+            Err(error) => return self.skip_or_refuse(line, error),
+        }
+        let (texts, entry): (Vec<Cow<'_, str>>, Vec<&str>);
+        if roles.shape == Shape::Morphology {
+            texts = entry_cells(roles, cells).into_iter().map(with_plain_spaces).collect();
+            entry = texts.iter().map(AsRef::as_ref).collect();
+            (row.cells, row.layout) = (&entry, roles.layout);
+        } else if !self.is_plain {
+            let [inputs, outputs] = &mut self.respellers;
+            let [input_buffer, output_buffer] = &mut self.buffers;
+            let rewritten = |error: Error| error.on_line(line);
+            if roles.is_log && roles.words.len() > 1 {
+                let parts =
+                    roles.words.iter().filter_map(|&at| cells.get(at).filter(|it| !it.is_empty()));
+                *input_buffer = parts.copied().collect::<Vec<_>>().join("+");
+                row.input = input_buffer;
+            } else if let Some(wrapping) = roles.wrappings[0] {
+                row.input = wrapping.remove(row.input, input_buffer);
+            }
+            if let Some(wrapping) = roles.wrappings[1] {
+                row.output = wrapping.remove(row.output, output_buffer);
+            }
+            if let Some(respeller) = inputs {
+                row.input = respeller.respell(row.input).map_err(rewritten)?;
+            }
+            if let Some(respeller) = outputs {
+                row.output = respeller.respell(row.output).map_err(rewritten)?;
+            }
+        }
+        self.census.rows += 1;
+        self.census.invalid += u64::from(!row.valid);
+        visit(&row).map_err(|error| error.on_line(line))
+    }
+
+    /// Counts a row that is blank, a title, a header, a comment or filtered out.
+    #[inline]
+    fn is_not_data(&mut self, &Record { line, cells, unread, .. }: &Record<'_>) -> bool {
+        let (roles, census) = (self.roles, &mut self.census);
+        if cells.is_empty() {
+            census.blank += u64::from(unread.is_none() && roles.is_data(line));
+            census.unmatched += u64::from(unread == Some(Unread::Unmatched));
+            return unread != Some(Unread::NotAnObject);
+        }
+        let count = match &roles.header {
+            Some(header) if line == header.line => return true,
+            _ if roles.comments.include(cells) => &mut census.comments,
+            Some(header) if line < header.line => &mut census.title,
+            Some(header) if header.is_repeated_by(cells) => &mut census.repeated_headers,
+            _ if !roles.filter.keeps(cells) => &mut census.filtered,
+            _ => return false,
+        };
+        *count += 1;
+        true
+    }
+
+    /// Fills in a row from its cells as they stand, and says whether it is one to pass on.
+    #[inline]
+    fn check<'r>(&mut self, record: &Record<'r>, row: &mut Row<'r>) -> Result<bool> {
+        let (roles, &Record { line, cells, values, .. }) = (self.roles, record);
+        if cells.is_empty() || cells.len() < self.needed || cells.len() > roles.widest {
             self.check_width(record)?;
         }
         let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
         let value = |column: usize| values.get(column).copied().unwrap_or_default();
-        let valid = roles.label.map_or(Ok(true), |column| self.valid(cell(column), line))?;
-        if !valid && roles.shape != Shape::Words {
-            self.census.left_out.add(line);
-            return Ok(());
+        if !self.is_plain {
+            row.valid = roles.label.map_or(Ok(true), |column| self.valid(cell(column), line))?;
+            if !row.valid && roles.shape != Shape::Words {
+                self.census.left_out.add(line);
+                return Ok(false);
+            }
+            if let Some(column) = roles.count {
+                let count = self.count(value(column), line, row)?;
+                if self.is_total(count, cells) {
+                    return Ok(false);
+                }
+            }
+            row.rating = roles.rating.map_or(Ok(None), |column| rating(value(column), line))?;
+            row.id = roles.id.map(cell);
         }
-        let count = roles.count.map_or(Ok(1), |column| self.count(value(column), line))?;
-        if roles.count.is_some() && self.is_total(count, cells) {
-            return Ok(());
-        }
-        let rating = roles.rating.map_or(Ok(None), |column| rating(value(column), line))?;
         if roles.may_hold_breaks {
             roles
                 .words
@@ -96,70 +151,82 @@ impl<'a> RowReader<'a> {
                 .chain(&roles.id)
                 .try_for_each(|&at| refuse_breaks(cell(at), line))?;
         }
-        let mut entry = Vec::new();
-        let (mut input, mut output, has_gap) = match roles.words[..] {
-            _ if roles.shape == Shape::Morphology => {
-                entry = entry_cells(roles, cells);
-                ("", "", false)
+        let is_unknown = match (roles.shape, &roles.words[..]) {
+            (Shape::Morphology, _) => self.lacks_form(cells, line)?,
+            (Shape::Pairs, &[input, output]) => {
+                (row.input, row.output) = (cell(input), cell(output));
+                let is_unknown =
+                    row.output.is_empty() && row.input.chars().count() >= roles.erased_below;
+                if !is_unknown && (row.input.is_empty() || row.output.is_empty()) {
+                    self.census.empty_words.add(line);
+                }
+                is_unknown
             }
-            [input, output] => {
-                (cell(input), cell(output), cell(input).is_empty() || cell(output).is_empty())
+            (_, words) => {
+                row.input = cell(words[0]);
+                if roles.is_log && (row.input.is_empty() || row.id == Some("")) {
+                    let missing = if row.id == Some("") { "case" } else { "event" };
+                    return Err(fault(
+                        line,
+                        format!("this row of the log has no {missing}; fill it in"),
+                    ));
+                } else if row.input.is_empty() {
+                    self.census.empty_words.add(line);
+                }
+                false
             }
-            _ => (cell(roles.words[0]), "", cell(roles.words[0]).is_empty()),
         };
-        if has_gap {
-            self.census.empty_words.add(line);
+        if is_unknown {
+            self.census.unknown_outputs.add(line);
         }
-        let on_line = |error: Error| error.on_line(line);
-        let [inputs, outputs] = &mut self.respellers;
-        if let Some(respeller) = inputs {
-            input = respeller.respell(input).map_err(on_line)?;
-        }
-        if let Some(respeller) = outputs {
-            output = respeller.respell(output).map_err(on_line)?;
-        }
-        self.census.rows += 1;
-        self.census.invalid += u64::from(!valid);
-        let line = Line { file: self.file, number: line.try_into().unwrap_or(u32::MAX) };
-        let id = roles.id.map(cell);
-        visit(&Row {
-            line,
-            input,
-            output,
-            cells: &entry,
-            layout: roles.layout,
-            count,
-            valid,
-            id,
-            rating,
-        })
-        .map_err(on_line)
+        Ok(!is_unknown)
     }
 
-    /// Counts a title, the header, or a copy of the header such as joining files leaves.
-    #[inline]
-    fn is_heading(&mut self, record: &Record<'_>) -> bool {
-        let is_above = !self.roles.is_data(record.line);
-        let is_copy = !is_above
-            && self.roles.header.as_ref().is_some_and(|it| it.is_repeated_by(record.cells));
-        self.census.title += u64::from(!self.roles.is_data(record.line + 1));
-        self.census.repeated_headers += u64::from(is_copy);
-        is_above || is_copy
+    /// Whether a row of morphology to learn from has a blank for its form.
+    fn lacks_form(&self, cells: &[&str], line: u64) -> Result<bool> {
+        let Some(layout) = self.roles.layout.filter(|_| self.roles.needs_answers) else {
+            return Ok(false);
+        };
+        let own: Vec<&str> =
+            self.roles.words.iter().map(|&at| cells.get(at).copied().unwrap_or("")).collect();
+        match layout.entry(&own) {
+            Some(entry) if entry.source.is_empty() => {
+                Err(fault(line, "this row has no lemma; fill it in"))
+            }
+            Some(entry) => Ok(entry.form.is_empty()),
+            None => Err(fault(line, format!("expected {}", layout.columns()))),
+        }
+    }
+
+    #[cold]
+    fn skip_or_refuse(&mut self, line: u64, mut error: Error) -> Result<()> {
+        if self.roles.skips_malformed {
+            self.census.malformed.add(line);
+            return Ok(());
+        }
+        if let Error::Data { message, .. } = &mut error {
+            message.push(message!("\n  " [skip_malformed] " skips such rows, and counts them"));
+        }
+        Err(error)
     }
 
     /// Counts the row that a spreadsheet has under its data, with the sum of the counts above it.
     #[inline]
-    fn is_total(&mut self, count: u64, cells: &[&str]) -> bool {
+    fn is_total(&mut self, count: f64, cells: &[&str]) -> bool {
         let is_caption =
             |cell: &&str| ["Total", "TOTAL", "Sum", "SUM"].contains(&cell.trim_end_matches(':'));
-        let is_total = count == self.sum && self.census.rows > 1 && cells.iter().any(is_caption);
-        self.sum = self.sum.saturating_add(count);
+        let is_sum = (count - self.sum).abs() <= 1e-9 * count;
+        let is_total = is_sum && self.census.rows > 1 && cells.iter().any(is_caption);
+        self.sum += count;
         self.census.totals += u64::from(is_total);
         is_total
     }
 
     fn check_width(&self, &Record { line, cells, .. }: &Record<'_>) -> Result<()> {
         let (roles, found) = (self.roles, cells.len());
+        if cells.is_empty() {
+            return Err(fault(line, "this line is not a JSON object; correct it"));
+        }
         if found < self.needed {
             let (found, needed) = (counted(found, "cell"), self.needed);
             let advice = "add the missing separator; an empty word is written <eps>";
@@ -195,22 +262,25 @@ impl<'a> RowReader<'a> {
         })
     }
 
+    /// Gives a row its count, and returns that as the file has it.
     #[inline]
-    fn count(&mut self, cell: &str, line: u64) -> Result<u64> {
-        if let Ok(count @ 1..) = cell.parse() {
-            return Ok(count);
+    fn count(&mut self, cell: &str, line: u64, row: &mut Row<'_>) -> Result<f64> {
+        if let (Ok(count @ 1..), 1.0) = (cell.parse(), self.roles.unit) {
+            row.count = count;
+            return Ok(count as f64);
         }
-        match if is_missing(cell) { Some(0.0) } else { number(cell) } {
-            Some(0.0) => self.census.zero_counts.add(line),
-            Some(count) if count > 0.0 => {
-                if count.fract() != 0.0 || count > u64::MAX as f64 {
-                    self.census.rounded_counts.add(line);
-                }
-                return Ok((count.round() as u64).max(1));
-            }
-            _ => return Err(self.not_a_count(cell, line)),
+        let count = if is_missing(cell) { Some(0.0) } else { number(cell) };
+        let count =
+            count.filter(|&count| count >= 0.0).ok_or_else(|| self.not_a_count(cell, line))?;
+        if count == 0.0 {
+            self.census.zero_counts.add(line);
+        } else if count.fract() != 0.0 {
+            self.census.rounded_counts.add(line);
         }
-        Ok(1)
+        let scaled = count / self.roles.unit;
+        row.count = (scaled.round() as u64).max(1);
+        row.frequency = Some(scaled).filter(|&scaled| scaled != row.count as f64);
+        Ok(count)
     }
 
     #[cold]
@@ -257,4 +327,23 @@ fn entry_cells<'c>(roles: &Roles, cells: &[&'c str]) -> Vec<&'c str> {
     }
     let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
     (0..filled).filter(|&at| Some(at) != roles.id).map(cell).collect()
+}
+
+/// A no-break space between two words comes with pasted text. Beside punctuation it is spelling.
+fn with_plain_spaces(cell: &str) -> Cow<'_, str> {
+    if !cell.contains(NO_BREAK_SPACE) {
+        return cell.into();
+    }
+    let mut plain = String::new();
+    for piece in cell.split_inclusive(NO_BREAK_SPACE) {
+        if let Some(before) = plain.strip_suffix(NO_BREAK_SPACE)
+            && before.ends_with(char::is_alphanumeric)
+            && piece.starts_with(char::is_alphanumeric)
+        {
+            plain.pop();
+            plain.push(' ');
+        }
+        plain.push_str(piece);
+    }
+    plain.into()
 }

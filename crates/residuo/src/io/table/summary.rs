@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::notes::{LISTED, skipped};
+use super::census::Census;
+use super::notes::{self, LISTED};
 use super::options::Purpose;
 use super::part::Part;
-use super::rows::{Census, Occurrences};
 use crate::corpus::Shape;
 use crate::report::{counted, thousands};
 use crate::text::Spelling;
@@ -67,10 +67,8 @@ pub(super) fn report(
     }
     report.fact("rows", rows);
     report.fact("counter_examples", invalid);
-    report.fact(
-        "skipped_rows",
-        total(|it| it.blank + it.title + it.repeated_headers + it.totals + it.left_out.count),
-    );
+    report.fact("skipped_rows", total(Census::all_skipped));
+    report.fact("malformed_rows", total(|census| census.malformed.count));
     report.fact("empty_cells", total(|census| census.empty_words.count));
     report.fact("spelling", json!(spelling));
     let files = parts.iter().zip(censuses).map(|(part, census)| {
@@ -83,25 +81,16 @@ pub(super) fn report(
     report
 }
 
-fn describe(part: &Part, census: &Census) -> Vec<Message> {
+pub(super) fn describe<Body>(part: &Part<Body>, census: &Census) -> Vec<Message> {
     let noun = if part.roles.id.is_some() && part.tokens[0].is_some() {
         "trace"
+    } else if !part.roles.needs_answers {
+        "input"
     } else {
         noun(part.roles.shape)
     };
     let mut lines =
         vec![format!("{} from {} ({})", counted(census.rows, noun), part.name, part.format).into()];
-    lines.extend(part.notes.iter().cloned().chain(skipped(census)));
-    let remarks = [
-        (census.empty_words, "an empty cell, read as the empty word"),
-        (census.rounded_counts, "a count that was rounded to a whole number from 1 up"),
-        (census.zero_counts, "a zero or missing count, taken as 1"),
-        (census.left_out, "the label of a counter-example, left out"),
-    ];
-    for (Occurrences { count, first_line }, what) in remarks.into_iter().filter(|it| it.0.count > 0)
-    {
-        let first = if count > 1 { "the first is " } else { "" };
-        lines.push(message!((counted(count, "row")) " with {what} ({first}line {first_line})"));
-    }
+    lines.extend(part.notes.iter().cloned().chain(notes::of_census(census)));
     lines
 }

@@ -62,7 +62,7 @@ fn spare_unseparated_side(
     reading: &Reading<'_>,
     context: &Context,
 ) -> Result<()> {
-    let options = reading.options;
+    let options = &reading.options;
     let (Some(Segmentation::Separator(separator)), None, None) =
         (&reading.given[0], &options.input_symbols, &options.output_symbols)
     else {

@@ -4,20 +4,29 @@ use memchr::{memchr, memchr2_iter};
 
 use super::cell::trimmed;
 use super::decode::{Block, MAX_ROW_BYTES, row_too_long};
+use super::json_lines::JsonLines;
 use super::lengths::{LengthParser, Lengths};
 use super::memory::Table;
+use super::pattern::LinePattern;
 use super::record::{MAX_COLUMNS, Record, Visit, fault, too_many_cells};
+use super::spaced::Spaced;
 use crate::{Error, Result};
 
 /// How the lines of a text hold cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(super) enum Syntax {
     /// Each line is one cell.
     Lines,
     /// A separator stands between cells, and double quotes may protect it.
-    Separated { separator: u8, quotes: bool },
+    Separated {
+        separator: u8,
+        quotes: bool,
+    },
     /// Each row states its length, as in Abbadingo and PAutomaC.
     Lengths(Lengths),
+    Spaced(Spaced),
+    Json(JsonLines),
+    Pattern(LinePattern),
 }
 
 impl Syntax {
@@ -27,8 +36,20 @@ impl Syntax {
         Self::Separated { separator, quotes: true }
     }
 
-    pub fn parser(self) -> Parser {
+    /// The names of the columns, where the syntax itself gives them.
+    pub fn columns(&self) -> Option<Vec<String>> {
         match self {
+            Self::Json(json) => Some(json.columns.iter().cloned().collect()),
+            Self::Pattern(pattern) => Some(pattern.columns.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn parser(&self) -> Parser<'_> {
+        match *self {
+            Self::Spaced(spaced) => Parser::Spaced(spaced),
+            Self::Json(ref json) => Parser::Json(json),
+            Self::Pattern(ref pattern) => Parser::Pattern(pattern),
             Self::Lines => Parser::Plain(b'\n'),
             Self::Separated { separator, quotes: false } => Parser::Plain(separator),
             Self::Separated { separator, quotes: true } => {
@@ -40,7 +61,7 @@ impl Syntax {
 }
 
 /// The rows of the first lines of a file, up to the first fault, and that fault.
-pub(super) fn head(text: &str, syntax: Syntax, is_whole: bool) -> (Table, Result<()>) {
+pub(super) fn head(text: &str, syntax: &Syntax, is_whole: bool) -> (Table, Result<()>) {
     let (mut table, mut parser) = (Table::default(), syntax.parser());
     let parsed = parser.feed(Block { first_line: 1, text }, &mut |record| {
         table.push_row(record.line, record.cells);
@@ -50,16 +71,26 @@ pub(super) fn head(text: &str, syntax: Syntax, is_whole: bool) -> (Table, Result
 }
 
 /// Makes records of the blocks that it is given in turn.
-pub(super) enum Parser {
+pub(super) enum Parser<'a> {
+    Spaced(Spaced),
+    Json(&'a JsonLines),
+    Pattern(&'a LinePattern),
     Plain(u8),
     Quoted(QuoteParser),
     Lengths(LengthParser),
 }
 
-impl Parser {
+impl Parser<'_> {
     pub fn feed(&mut self, block: Block<'_>, visit: Visit<'_>) -> Result<()> {
         let mut lines = block.text.split_terminator('\n').zip(block.first_line..);
         match self {
+            Self::Spaced(spaced) => {
+                lines.try_for_each(|(text, line)| visit(&Record::new(line, &spaced.cells(text))))
+            }
+            Self::Json(json) => lines.try_for_each(|(text, line)| json.feed(text, line, visit)),
+            Self::Pattern(pattern) => {
+                lines.try_for_each(|(text, line)| pattern.feed(text, line, visit))
+            }
             Self::Plain(separator) => split_plain(block, *separator, visit),
             Self::Quoted(parser) if !parser.is_open && !block.text.contains('"') => {
                 split_plain(block, parser.separator, visit)
@@ -90,7 +121,7 @@ fn split_plain(block: Block<'_>, separator: u8, visit: Visit<'_>) -> Result<()> 
         cells.push(trimmed(&text[start..end]));
         start = end + 1;
         if bytes[end] == b'\n' {
-            emit(line, &cells, visit)?;
+            visit(&Record::new(line, &cells))?;
             cells.clear();
             line += 1;
         } else if cells.len() >= MAX_COLUMNS {
@@ -99,15 +130,9 @@ fn split_plain(block: Block<'_>, separator: u8, visit: Visit<'_>) -> Result<()> 
     }
     if start < text.len() || !cells.is_empty() {
         cells.push(trimmed(&text[start..]));
-        emit(line, &cells, visit)?;
+        visit(&Record::new(line, &cells))?;
     }
     Ok(())
-}
-
-#[inline(always)]
-fn emit(line: u64, cells: &[&str], visit: Visit<'_>) -> Result<()> {
-    let cells = if cells.iter().all(|cell| cell.is_empty()) { &[] } else { cells };
-    visit(&Record { line, cells, values: cells })
 }
 
 /// Reads the quotes of RFC 4180 strictly.
@@ -128,6 +153,10 @@ pub(super) struct QuoteParser {
 
 impl QuoteParser {
     fn feed(&mut self, mut rest: &str, line: u64, visit: Visit<'_>) -> Result<()> {
+        if !self.is_open && rest.starts_with("# ") && rest.contains('"') {
+            // The quotes of a comment need not follow any rules.
+            return visit(&Record::new(line, &[trimmed(rest)]));
+        }
         if !self.is_open {
             self.line = line;
             self.text.clear();
@@ -142,7 +171,7 @@ impl QuoteParser {
                 let mut start = 0;
                 let cell = |&end| trimmed(&self.text[std::mem::replace(&mut start, end)..end]);
                 let cells: smallvec::SmallVec<[_; 16]> = self.ends.iter().map(cell).collect();
-                return emit(self.line, &cells, visit);
+                return visit(&Record::new(self.line, &cells));
             }
             rest = &after[1..];
         }

@@ -41,6 +41,7 @@ pub fn read(
     context: &Context,
 ) -> Result<Vec<Record>> {
     let mut records = Vec::new();
+    let mut frequencies = Vec::new();
     rows.replay(context, &mut |row| {
         let layout = layout.or(row.layout).ok_or_else(|| {
             Error::data(message!(
@@ -51,6 +52,7 @@ pub fn read(
         let entry =
             layout.entry(row.cells).ok_or_else(|| wrong_cells(layout.columns(), row.cells))?;
         check(entry)?;
+        frequencies.push(row.frequency);
         records.push(Record {
             line: row.line,
             layout,
@@ -62,6 +64,12 @@ pub fn read(
         });
         Ok(())
     })?;
+    // Counts only weigh rival forms, so in hundredths they keep fractions and zeros in order.
+    if frequencies.iter().any(Option::is_some) {
+        for (record, frequency) in records.iter_mut().zip(frequencies) {
+            record.count = (100.0 * frequency.unwrap_or(record.count as f64) + 1.0) as u64;
+        }
+    }
     Ok(records)
 }
 

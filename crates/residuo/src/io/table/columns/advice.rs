@@ -28,6 +28,23 @@ impl Plan<'_> {
         self.may_not_be_pairs(doubt, first, second)
     }
 
+    pub(super) fn may_be_counts(&self, first: usize, second: usize) -> Error {
+        let column = self.roles.option_value(&[second]);
+        let doubt = message!(
+            "the numbers of column {column} are all different and evenly spread, unlike counts; pass "
+            [count_column = column] " if they are counts"
+        );
+        self.may_not_be_pairs(doubt, first, second)
+    }
+
+    pub(super) fn forms_and_more(&self, columns: &[usize]) -> Error {
+        Error::data(message!(
+            "the first three columns are lemmas, features and forms, and it is not clear what to do with "
+            (self.described(&columns[3..])) "; " [columns = self.roles.option_value(&columns[..3])]
+            " gives morph those three"
+        ))
+    }
+
     fn may_not_be_pairs(&self, doubt: Message, first: usize, second: usize) -> Error {
         let (pair, word) =
             (self.roles.option_value(&[first, second]), self.roles.option_value(&[first]));
@@ -59,6 +76,14 @@ impl Plan<'_> {
             lines.push(
                 message!("with it, " [count_column] " or " [rating_column] " names a column of numbers"),
             );
+        }
+        if let Some(&other) = rest
+            .iter()
+            .rfind(|&&at| profile.column(at).is_text())
+            .filter(|_| has_words && self.reading.shape.is_none())
+        {
+            let pair = roles.option_value(&[roles.words[0], other]);
+            lines.push(message!([columns = pair] " reads pairs"));
         }
         if profile.has_ids(roles.words[0]) {
             let ids = roles.option_value(&roles.words[..1]);

@@ -1,7 +1,9 @@
 //! The uses of columns that only their places and their cells show.
 
+use std::collections::BTreeSet;
+
 use super::plan::Plan;
-use crate::corpus::{Layout, Shape};
+use crate::corpus::{Layout, Shape, looks_like_features};
 use crate::io::table::names::Role;
 use crate::io::table::options::Purpose;
 use crate::{Error, Result};
@@ -36,6 +38,10 @@ impl Plan<'_> {
     pub(super) fn take_words_by_position(&mut self) -> Result<()> {
         let mut columns =
             if self.picked.is_empty() { self.free_in_order() } else { self.picked.clone() };
+        self.take_weights_between(&mut columns);
+        if self.starts_with_forms(&columns) {
+            return Err(self.forms_and_more(&columns));
+        }
         let shape = match self.reading.shape {
             Some(shape) => shape,
             None if Layout::is_plain_in(&self.head_rows(&columns)) => Shape::Morphology,
@@ -55,7 +61,7 @@ impl Plan<'_> {
             return Err(self.ragged());
         }
         match self.reading.purpose {
-            Purpose::Apply => Ok(()),
+            Purpose::Apply if rest.is_empty() => Ok(()),
             _ if self.roles.words.len() < needed.max(1) => Err(self.too_few_columns()),
             _ => self.take_values(rest),
         }
@@ -73,13 +79,45 @@ impl Plan<'_> {
         }
     }
 
+    /// Takes the probabilities between a word and its pronunciation for counts.
+    fn take_weights_between(&mut self, columns: &mut Vec<usize>) {
+        if let ([], &[_, weights, output]) = (&self.picked[..], &columns[..])
+            && matches!(self.reading.shape, None | Some(Shape::Pairs))
+            && self.roles.count.is_none()
+        {
+            let (numbers, outputs) = (self.profile.column(weights), self.profile.column(output));
+            let has_points =
+                numbers.values.iter().all(|it| it.starts_with("0.") || it.parse() == Ok(1.0));
+            let are_labels = self.profile.has_handful(columns[0], output);
+            if numbers.all_numbers && has_points && outputs.is_text() && !are_labels {
+                self.roles.count = Some(columns.remove(1));
+            }
+        }
+    }
+
+    /// Whether a column's numbers are all different and evenly spread, as counts never are.
+    fn has_even_numbers(&self, column: usize) -> bool {
+        const TELLING_NUMBERS: usize = 10;
+        let cells = self.head_rows(&[column]).concat();
+        let numbers: BTreeSet<u32> = cells.iter().filter_map(|cell| cell.parse().ok()).collect();
+        let sum: u64 = numbers.iter().copied().map(u64::from).sum();
+        let greatest = u64::from(numbers.last().copied().unwrap_or(0));
+        numbers.len() == cells.len()
+            && numbers.len() >= TELLING_NUMBERS
+            && 3 * sum > greatest * numbers.len() as u64
+    }
+
     /// What `auto` takes the columns for, where that is plain.
     fn words_or_pairs(&self, columns: &[usize]) -> Result<Shape> {
         let (&[first, second, ..], profile) = (columns, self.profile) else {
             return Ok(Shape::Words);
         };
         let is_judged = self.roles.label.or(self.roles.rating).is_some();
-        if !profile.column(second).is_text() || (is_judged && self.picked.is_empty()) {
+        if self.picked.is_empty() && columns.len() == 2 && self.has_even_numbers(second) {
+            Err(self.may_be_counts(first, second))
+        } else if !self.picked.is_empty() && self.has_even_numbers(second) {
+            Ok(Shape::Pairs)
+        } else if !profile.column(second).is_text() || (is_judged && self.picked.is_empty()) {
             Ok(Shape::Words)
         } else if !self.picked.is_empty() {
             Ok(Shape::Pairs)
@@ -90,6 +128,15 @@ impl Plan<'_> {
         } else {
             Ok(Shape::Pairs)
         }
+    }
+
+    /// Whether the first three of more columns are inflected forms, as in UniMorph's segmentations.
+    fn starts_with_forms(&self, columns: &[usize]) -> bool {
+        columns.len() > 3
+            && matches!(self.reading.shape, None | Some(Shape::Morphology))
+            && self.picked.is_empty()
+            && Layout::is_plain_in(&self.head_rows(&columns[..3]))
+            && !self.profile.column(columns[0]).values.iter().all(|it| looks_like_features(it))
     }
 
     /// Whether the first column is ids, with the `needed` columns of words after it.

@@ -3,6 +3,8 @@
 use super::plan::Plan;
 use crate::corpus::{Layout, Shape};
 use crate::io::table::names::{self, Role, may_name_labels};
+use crate::io::table::options::Purpose;
+use crate::io::table::time::{Convention, is_time_of_day, is_timestamp};
 use crate::{Error, Result};
 
 impl Plan<'_> {
@@ -22,7 +24,7 @@ impl Plan<'_> {
 
     /// Whether each row is one event.
     pub(super) fn is_log(&self) -> bool {
-        let (options, cases) = (self.reading.options, self.named(Role::Case));
+        let (options, cases) = (&self.reading.options, self.named(Role::Case));
         let mut words =
             [Role::Word, Role::Input, Role::Output].into_iter().flat_map(|role| self.named(role));
         let is_named = !self.named(Role::Event).is_empty() && words.all(|at| cases.contains(&at));
@@ -45,14 +47,50 @@ impl Plan<'_> {
                 "events, whose columns are named by " [case_column] " and " [event_column]
             )));
         }
-        let event = self.roles.words.pop().or_else(|| self.take(Role::Event, |_| true));
+        if self.roles.words.is_empty() {
+            self.roles.words = self.take(Role::Event, |_| true).into_iter().collect();
+        }
         let case = self.roles.id.or_else(|| self.take(Role::Case, |_| true));
         // Beside other columns, `id` more likely numbers the events than the cases.
         let is_alone = self.free.len() == 1 + self.named(Role::Time).len();
         self.roles.id = case.or_else(|| self.take(Role::Id, |_| is_alone));
-        self.roles.words = vec![event.ok_or_else(|| self.log_lacks("event_column"))?];
+        if self.roles.words.is_empty() {
+            return Err(self.log_lacks("event_column"));
+        }
         self.roles.is_log = true;
         self.roles.id.map(drop).ok_or_else(|| self.log_lacks("case_column"))
+    }
+
+    /// Takes the columns that order a log: those with usual names for times, or else any that hold them.
+    pub(super) fn take_times(&mut self) {
+        let options = &self.reading.options;
+        self.roles.order.format.clone_from(&options.time_format);
+        if self.roles.order.is_given || options.file_order {
+            return;
+        }
+        let is_filled = |at: &usize| self.profile.column(*at).is_filled();
+        let is_named = |at: usize, wanted: &str| {
+            self.roles.name(at).is_some_and(|it| names::key(it) == wanted)
+        };
+        let named: Vec<usize> = self.named(Role::Time).into_iter().filter(is_filled).collect();
+        let date = self.free.iter().copied().find(|&at| is_named(at, "date"));
+        let holds_times = |at: &usize| {
+            let values = &self.profile.column(*at).values;
+            let fits = |value: &String| match &options.time_format {
+                Some(format) => Convention::Given(format).key(value).is_some(),
+                None => is_timestamp(value),
+            };
+            2 * values.iter().filter(|value| fits(value)).count() > values.len()
+        };
+        self.roles.order.columns = match (&named[..], date) {
+            (&[time], Some(date))
+                if self.profile.column(time).values.iter().all(|it| is_time_of_day(it)) =>
+            {
+                vec![vec![date, time]]
+            }
+            ([], _) => self.free.iter().copied().filter(holds_times).map(|at| vec![at]).collect(),
+            _ => named.into_iter().map(|at| vec![at]).collect(),
+        };
     }
 
     /// Takes the columns of counts, ratings, labels and ids.
@@ -114,6 +152,7 @@ impl Plan<'_> {
             None if output.is_some() => word.or(lemma).zip(output),
             None => lemma.zip(word).filter(|_| features.is_none()),
         };
+        let is_applied = self.reading.purpose == Purpose::Apply;
         let (shape, words) = match (self.reading.shape, entry, pair, word) {
             (None | Some(Shape::Morphology), Some(((lemma, features), form)), ..) => {
                 (Shape::Morphology, vec![lemma, features, form])
@@ -121,6 +160,23 @@ impl Plan<'_> {
             (None | Some(Shape::Pairs), _, Some((input, output)), _) => {
                 (Shape::Pairs, vec![input, output])
             }
+            (Some(Shape::Pairs), ..) if is_applied && input.or(word).or(lemma).is_some() => {
+                (Shape::Pairs, Vec::from_iter(input.or(word).or(lemma)))
+            }
+            (Some(Shape::Morphology), ..) if is_applied && lemma.and(features).is_some() => {
+                (Shape::Morphology, lemma.into_iter().chain(features).collect())
+            }
+            (Some(Shape::Morphology), .., Some(form)) if is_applied && features.is_none() => {
+                (Shape::Morphology, vec![form])
+            }
+            (None, ..) if lemma.and(features).is_some() && self.free.len() == 2 => {
+                return Err(Error::data(message!(
+                    "there are lemmas and features but no forms; add them, or pass "
+                    [columns = self.roles.option_value(&self.free)] " if these are pairs"
+                )));
+            }
+            // Beside one column of unknown text, the words may be the inputs of pairs.
+            (None, .., Some(word)) if self.has_unknown_partner(word) => return Ok(false),
             (Some(Shape::Words), .., Some(word)) => (Shape::Words, vec![word]),
             (None, .., Some(word)) if features.is_none() => (Shape::Words, vec![word]),
             (Some(Shape::Words), _, Some((input, output)), _) => {
@@ -130,5 +186,13 @@ impl Plan<'_> {
         };
         (self.roles.shape, self.roles.words) = (shape, words);
         Ok(true)
+    }
+
+    fn has_unknown_partner(&self, word: usize) -> bool {
+        let is_unknown = |at| {
+            self.profile.column(at).is_text() && self.roles.name(at).and_then(names::role).is_none()
+        };
+        let is_usual = self.roles.header.as_ref().is_some_and(|it| it.is_usual());
+        matches!(self.free[..], [first, second] if first == word && is_unknown(second) && !is_usual)
     }
 }

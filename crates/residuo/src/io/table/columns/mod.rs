@@ -5,6 +5,7 @@ mod plan;
 mod advice;
 
 mod by_name;
+mod manners;
 
 mod by_content;
 
@@ -16,15 +17,17 @@ use super::memory::Table;
 use super::names;
 use super::options::{Purpose, Reading};
 use super::profile::Profile;
-use super::record::{MAX_COLUMNS, Record, Visit};
+use super::record::{HEAD_ROWS, MAX_COLUMNS, Record, Visit};
 use super::roles::Roles;
-use crate::corpus::{Layout, Shape};
+use super::sieve::Comments;
+use crate::corpus::{Layout, Shape, Use};
 use crate::report::counted;
 use crate::{Context, Error, Message, Result};
 
 /// The rows from which a layout is decided.
 pub(super) struct Evidence<'a> {
     pub header: Option<Header>,
+    pub comments: Comments,
     /// The first rows.
     pub head: &'a Table,
     /// All the rows, where there are more and they can be read again.
@@ -34,46 +37,76 @@ pub(super) struct Evidence<'a> {
 }
 
 impl Evidence<'_> {
-    pub fn decide(mut self, reading: &Reading<'_>, context: &Context) -> Result<Roles> {
-        let mut profile = self.profile(reading, |visit| self.head.scan(context, visit))?;
-        if let Some(body) = self.whole.filter(|_| self.is_sheet || !profile.is_settled()) {
-            profile = self.profile(reading, |visit| body.scan(context, visit))?;
+    pub fn decide(self, reading: &Reading<'_>, context: &Context) -> Result<Roles> {
+        let options = &reading.options;
+        let mut roles = Roles {
+            header: self.header,
+            comments: self.comments,
+            words: Vec::new(),
+            positive: options.positive.clone(),
+            pads_rows: self.is_sheet,
+            skips_malformed: options.skip_malformed,
+            ..Roles::words()
+        };
+        if let Some(header) = roles.header.as_mut().filter(|it| it.line > 0 && !self.is_sheet) {
+            header.skip_row_names(self.head);
+        }
+        let filtered = options.named_columns().into_iter().filter(|it| it.used_as.is_none());
+        for (column, (_, value)) in filtered.zip(options.filters()) {
+            let column = header::resolve(&column, roles.header.as_ref())?[0];
+            roles.filter.wanted.push((column, value.to_owned()));
+        }
+        let (mut profile, mut head) = survey(&roles, |visit| self.head.scan(context, visit))?;
+        let is_settled = profile.is_settled() && !self.is_sheet && options.filter.is_empty();
+        if let Some(body) = self.whole.filter(|_| !is_settled) {
+            (profile, head) = survey(&roles, |visit| body.scan(context, visit))?;
         }
         if profile.rows == 0 && reading.purpose != Purpose::Apply {
-            let below = if self.header.is_some() { " below the header" } else { "" };
-            return Err(Error::data(format!("there are no rows of data{below}")));
+            return Err(no_rows(&roles, reading));
         }
         if self.is_sheet {
             profile.pad_rows();
-        } else if let Some(header) = self.header.as_mut().filter(|header| header.line > 0) {
+        } else if let Some(header) = roles.header.as_mut().filter(|header| header.line > 0) {
             header.close_gaps(&profile);
         }
-        let roles = Roles {
-            header: self.header,
-            words: Vec::new(),
-            positive: reading.options.positive.clone(),
-            pads_rows: self.is_sheet,
-            ..Roles::words()
-        };
-        let free = profile.filled_columns();
-        Plan { roles, free, picked: Vec::new(), profile: &profile, head: self.head, reading }.make()
+        let mut free = profile.filled_columns();
+        roles.width = free.last().map_or(1, |last| last + 1);
+        free.retain(|&at| roles.filter.wanted.iter().all(|&(column, _)| column != at));
+        Plan { roles, free, picked: Vec::new(), profile: &profile, head: &head, reading }.make()
     }
+}
 
-    fn profile(
-        &self,
-        reading: &Reading<'_>,
-        scan: impl FnOnce(Visit<'_>) -> Result<()>,
-    ) -> Result<Profile> {
-        let mut profile = Profile::default();
-        scan(&mut |&Record { line, cells, values }| {
-            let is_heading = |header: &Header| line <= header.line || header.is_repeated_by(cells);
-            if !cells.is_empty() && !self.header.as_ref().is_some_and(is_heading) {
-                profile.add(cells, values, &reading.options.positive);
+/// What the rows of data are like, and the first of them.
+fn survey(roles: &Roles, scan: impl FnOnce(Visit<'_>) -> Result<()>) -> Result<(Profile, Table)> {
+    let mut profile = Profile::default();
+    let mut head = Table::default();
+    scan(&mut |&Record { line, cells, values, .. }| {
+        let is_heading = |header: &Header| line <= header.line || header.is_repeated_by(cells);
+        if !cells.is_empty()
+            && !roles.header.as_ref().is_some_and(is_heading)
+            && !roles.comments.include(cells)
+            && roles.filter.keeps(cells)
+        {
+            profile.add(cells, values, &roles.positive);
+            if head.len() < HEAD_ROWS {
+                head.push_row(line, cells);
             }
-            Ok(())
-        })?;
-        Ok(profile)
-    }
+        }
+        Ok(())
+    })?;
+    Ok((profile, head))
+}
+
+fn no_rows(roles: &Roles, reading: &Reading<'_>) -> Error {
+    let options = &reading.options;
+    Error::data(match &roles.header {
+        _ if !options.filter.is_empty() => {
+            message!("no row passes "[filter = options.filter.join(" ")])
+        }
+        _ if options.pattern.is_some() => message!("no line matches "[pattern]),
+        Some(header) if header.line > 0 => "there are no rows of data below the header".into(),
+        _ => "there are no rows of data".into(),
+    })
 }
 
 impl Plan<'_> {
@@ -83,6 +116,7 @@ impl Plan<'_> {
             self.take_cases_and_events()?;
             self.take_named_labels(true);
             self.take_labels_of_positive()?;
+            self.take_times();
         } else {
             self.take_named_values();
             self.take_labels_of_positive()?;
@@ -96,6 +130,7 @@ impl Plan<'_> {
             self.roles.layout =
                 names::layout(&header).or_else(|| Layout::of_rows(&self.head_rows(words)));
         }
+        self.read_manners();
         self.finish()
     }
 
@@ -104,24 +139,30 @@ impl Plan<'_> {
         let roles = &mut self.roles;
         let named = roles.header.as_ref().map_or(0, |header| header.names.len());
         let width = self.profile.widest().max(named);
-        for (option, name) in self.reading.options.named_columns() {
-            let column = header::resolve(option, name, roles.header.as_ref())?;
-            if column >= width && (self.profile.rows > 0 || column >= MAX_COLUMNS) {
-                let cells = counted(width, "cell");
+        for named in self.reading.options.named_columns() {
+            let columns = header::resolve(&named, roles.header.as_ref())?;
+            if columns.iter().any(|&at| at >= width && (self.profile.rows > 0 || at >= MAX_COLUMNS))
+            {
+                let (name, cells) = (named.name, counted(width, "cell"));
                 return Err(Error::data(message!(
-                    (Message::option(option, None)) " asks for column {name}, but the rows have {cells}"
+                    (Message::option(named.option, None)) " asks for column {name}, but the rows have {cells}"
                 )));
             }
-            match option {
-                "columns" => self.picked.push(column),
-                "event_column" => roles.words.push(column),
-                "id_column" | "case_column" => roles.id = Some(column),
-                "count_column" => roles.count = Some(column),
-                "label_column" => roles.label = Some(column),
-                "rating_column" => roles.rating = Some(column),
-                _ => roles.order = Some(column),
+            self.free.retain(|other| !columns.contains(other));
+            let column = Some(columns[0]);
+            match named.used_as {
+                Some(Use::Word) => self.picked.extend(columns),
+                Some(Use::Event) => roles.words = columns,
+                Some(Use::Id | Use::Case) => roles.id = column,
+                Some(Use::Count) => roles.count = column,
+                Some(Use::Label) => roles.label = column,
+                Some(Use::Rating) => roles.rating = column,
+                Some(Use::Order) => {
+                    roles.order.columns = vec![columns];
+                    roles.order.is_given = true;
+                }
+                None => {}
             }
-            self.free.retain(|&other| other != column);
         }
         Ok(())
     }
@@ -136,9 +177,14 @@ impl Plan<'_> {
         }
         let (roles, filled) = (&mut self.roles, self.profile.filled_columns());
         let (used, is_picked) = (roles.used(), !self.picked.is_empty());
-        roles.ignored = filled.iter().copied().filter(|column| !used.contains(column)).collect();
+        let is_spare = |at: &usize| {
+            !used.contains(at)
+                && !roles.order.columns.concat().contains(at)
+                && roles.filter.wanted.iter().all(|(column, _)| column != at)
+        };
+        roles.ignored = filled.iter().copied().filter(is_spare).collect();
         roles.widest = match &roles.header {
-            _ if is_picked || roles.pads_rows => usize::MAX,
+            _ if is_picked || roles.pads_rows || self.profile.rows == 0 => usize::MAX,
             Some(header) => header.names.len(),
             None => filled.iter().chain(&used).max().map_or(1, |last| last + 1),
         };

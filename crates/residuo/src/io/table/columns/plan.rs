@@ -12,6 +12,7 @@ pub struct Plan<'a> {
     /// The columns that the option `columns` names.
     pub picked: Vec<usize>,
     pub profile: &'a Profile,
+    /// The first rows of data.
     pub head: &'a Table,
     pub reading: &'a Reading<'a>,
 }
@@ -19,7 +20,7 @@ pub struct Plan<'a> {
 impl Plan<'_> {
     /// The cells of these columns in each row of data at the head.
     pub fn head_rows(&self, columns: &[usize]) -> Vec<Vec<&str>> {
-        let rows = self.head.filled_rows().filter(|(line, _)| self.roles.is_data(*line));
+        let rows = self.head.filled_rows();
         rows.map(|(_, cells)| columns.iter().filter_map(|&at| cells.get(at).copied()).collect())
             .collect()
     }

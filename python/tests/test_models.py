@@ -196,3 +196,9 @@ def test_a_model_reads_a_frame_as_it_read_its_own():
     log = pandas.DataFrame({"order": [1, 1, 2, 2], "step": ["a", "b", "a", "b"]})
     model = residuo.learn("ktails", log, case_column="order", event_column="step")
     assert model.apply_many(log) == [True, True]
+
+
+def test_an_empty_string_is_an_output_and_none_is_not_known():
+    known = [("bad", "bat"), ("lid", "lit"), ("dal", "dal")]
+    assert residuo.learn([*known, ("mal", "")]).apply("mal") == ""
+    assert residuo.learn([*known, ("mal", None)]).apply("mal") == "mal"

@@ -6,6 +6,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFloat, PyString};
 use residuo::io::table::{self, Source};
+use residuo::text::EMPTY_WORD;
 
 use crate::errors::raise;
 
@@ -39,13 +40,15 @@ impl Table {
         has_cells: bool,
         columns: Option<Vec<String>>,
     ) -> PyResult<Self> {
+        // A frame may hold `""` for a blank in any column, and elsewhere it is the empty word.
+        let is_frame = columns.as_ref().is_some_and(|names| names != &["input", "output"]);
         let mut table = columns.map(table::Table::with_columns).unwrap_or_default();
         for (position, row) in rows.try_iter()?.enumerate() {
             let (row, line) = (row?, position as u64 + 1);
             if has_cells && !row.is_instance_of::<PyString>() {
-                row.try_iter()?.try_for_each(|cell| push(&cell?, line, &mut table))?;
+                row.try_iter()?.try_for_each(|cell| push(&cell?, line, is_frame, &mut table))?;
             } else {
-                push(&row, line, &mut table)?;
+                push(&row, line, is_frame, &mut table)?;
             }
             table.end_row();
             if position % BATCH == 0 {
@@ -56,9 +59,15 @@ impl Table {
     }
 }
 
-fn push(cell: &Bound<'_, PyAny>, line: u64, table: &mut table::Table) -> PyResult<()> {
+fn push(
+    cell: &Bound<'_, PyAny>,
+    line: u64,
+    is_frame: bool,
+    table: &mut table::Table,
+) -> PyResult<()> {
     if let Ok(text) = cell.cast::<PyString>() {
-        table.push_text(text.to_str()?);
+        let text = text.to_str()?;
+        table.push_text(if text.is_empty() && !is_frame { EMPTY_WORD } else { text });
     } else if cell.is_instance_of::<PyBytes>() || cell.len().is_ok() {
         let tokens = tokens(cell)?;
         let tokens: Vec<&str> =

@@ -44,6 +44,14 @@ fn one_odd_word_above_a_list_is_asked_about() {
 }
 
 #[test]
+fn unrelated_names_above_related_pairs_are_asked_about() {
+    let pairs: String = (1000..1100).map(|it| format!("{0}\t{0}e\n", word(it))).collect();
+    text(format!("face\tbig\n{pairs}")).refuses(&["line 1", "--header"]);
+    assert_eq!(text(format!("singular\tplural\n{pairs}")).rows().len(), 100);
+    text("IPA\tgloss\nab\tcat\n").gives(&["a·b"]);
+}
+
+#[test]
 fn comments_are_skipped_unless_the_mark_is_a_symbol() {
     text("# Veluna\nbad\tbat\n#lid\tlit\nda\tda\n")
         .gives(&["b·a·d>b·a·t", "d·a>d·a"])

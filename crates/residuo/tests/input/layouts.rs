@@ -36,6 +36,7 @@ fn traces_and_codes_keep_their_spaces() {
         "open·close",
         "open·read·read",
     ]);
+    assert_eq!(text("sh aa th\nch ii ph\nkh oo gh\n").rows()[0], "sh·aa·th");
     text("AB 1234\nCD 5678\nEF 9012\n").gives(&["AB·1234", "CD·5678", "EF·9012"]);
     text("a -> b -> c\nb -> c -> a\n").gives(&["a·->·b·->·c", "b·->·c·->·a"]);
     let names = text(
@@ -130,6 +131,7 @@ fn a_format_that_is_not_read_is_named() {
     ] {
         of(source(name, bytes)).refuses(&[format, "does not read"]);
     }
+    text("[\n[]\n]\n").says(&["3 words"]);
     text("<a></a>\n<b/>\n").says(&["2 words"]);
     text([gzip("ab\n"), vec![0; 500]].concat()).gives(&["a·b"]);
 }

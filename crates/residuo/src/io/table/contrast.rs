@@ -2,6 +2,7 @@
 
 use super::cell::{is_number, label};
 use crate::align::distance;
+use crate::corpus::resemblance;
 
 /// The most columns, and the most characters of a cell, that are compared.
 const MOST_COLUMNS: usize = 50;
@@ -21,6 +22,8 @@ pub(super) struct Contrast {
     pub in_kind: usize,
     /// How many cells have two Latin letters that the rest of their columns lack.
     pub in_letters: usize,
+    /// Whether its first two cells have nothing in common, as those of no other row do.
+    pub is_unrelated: bool,
     /// Whether its first two cells are nearly the same, as those of the other rows are.
     pub is_like_the_pairs: bool,
 }
@@ -29,7 +32,11 @@ impl Contrast {
     pub fn of(row: &[&str], rest: &[Vec<&str>]) -> Self {
         let near_copies = rest.iter().filter(|cells| is_near_copy(cells)).count();
         let is_like_the_pairs = is_near_copy(row) && 3 * near_copies >= rest.len().max(1);
-        let mut contrast = Self { is_like_the_pairs, ..Self::default() };
+        let is_unrelated = rest.len() > 2
+            && has_unrelated_words(row)
+            && near_copies * 10 > rest.len() * 9
+            && !rest.iter().any(|cells| has_unrelated_words(cells));
+        let mut contrast = Self { is_like_the_pairs, is_unrelated, ..Self::default() };
         for (column, cell) in row.iter().enumerate().take(MOST_COLUMNS) {
             let below = rest.iter().filter_map(|cells| cells.get(column).copied());
             let below: Vec<&str> = below.filter(|cell| !cell.is_empty()).collect();
@@ -46,7 +53,10 @@ impl Contrast {
 
     /// How many things set it apart.
     pub fn signs(self) -> usize {
-        2 * usize::from(self.is_above_values) + self.in_kind + self.in_letters
+        2 * usize::from(self.is_above_values)
+            + self.in_kind
+            + self.in_letters
+            + usize::from(self.is_unrelated)
     }
 }
 
@@ -102,4 +112,11 @@ fn is_near_copy(row: &[&str]) -> bool {
     !one.is_empty()
         && one.first() == other.first()
         && 2 * distance(&one, &other) <= one.len().max(other.len())
+}
+
+fn has_unrelated_words(row: &[&str]) -> bool {
+    let [one, other, ..] = row else { return false };
+    one.len().min(other.len()) > 2
+        && one.chars().next() != other.chars().next()
+        && resemblance(one, other) < 0.3
 }

@@ -85,12 +85,9 @@ pub(super) fn open<'a>(
         #[cfg(not(feature = "xlsx"))]
         return Err(Error::data("this build has no xlsx feature; save the sheet as CSV"));
     }
-    if Encoding::for_bom(&first).is_none()
-        && encoding.is_none()
-        && (first.contains(&0)
-            || str::from_utf8(&first[..first.len().min(4)]).is_err()
-            || first.starts_with(b"%PDF"))
-    {
+    let is_binary =
+        first.contains(&0) || str::from_utf8(&first).is_err_and(|it| it.error_len().is_some());
+    if is_binary && encoding.is_none() && Encoding::for_bom(&first).is_none() {
         unsupported::refuse(&first, &name)?;
     }
     let (encoding, mark) = Encoding::for_bom(&first).unwrap_or((encoding.unwrap_or(UTF_8), 0));

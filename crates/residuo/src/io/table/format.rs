@@ -44,10 +44,13 @@ pub(super) fn choose(name: &str, text: &str, reading: &Reading<'_>) -> Result<Sy
             if let Some(json) = json().filter(|_| !reading.has_in_words('{')) {
                 return Ok(json);
             }
-            let is_lists = nearly_all(&lines, |line| line.starts_with('[') && line.ends_with(']'))
-                && lines.len() > 1;
-            if !is_lists && !reading.has_in_words('<') && !reading.has_in_words('{') {
-                unsupported::refuse(text.trim_start().as_bytes(), name)?;
+            let start = text.trim_start();
+            let is_lists = lines.len() > 1
+                && nearly_all(&lines, |line| line.starts_with('[') && line.ends_with(']'));
+            if !is_lists
+                && !start.starts_with(|c: char| c.is_ascii_punctuation() && reading.has_in_words(c))
+            {
+                unsupported::refuse(start.as_bytes(), name)?;
             }
             if let Some(lengths) = Lengths::recognise(text) {
                 let check_total = reading.purpose != Purpose::Apply;

@@ -204,7 +204,7 @@ fn stands_out(rows: &[Vec<&str>], is_sheet: bool, reading: &Reading<'_>) -> Resu
     if is_alone && (rest.len() < TELLING_ROWS || reading.purpose == Purpose::Apply) {
         return Ok(false);
     }
-    if contrast.signs() == 1 && contrast.in_kind == 1 && rest.len() >= TELLING_ROWS {
+    if contrast.signs() == 1 && contrast.in_letters == 0 && rest.len() >= TELLING_ROWS {
         return Err(Error::data(message!(
             "the row that starts with " (quoted(row[0])) " is unlike those below it, so it may name "
             "the columns; pass " [header] " if it does, and " [no_header] " if it is data"

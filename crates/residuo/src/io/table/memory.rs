@@ -56,7 +56,7 @@ impl Table {
     #[inline]
     pub fn push_text(&mut self, text: &str) {
         let text = trimmed(text);
-        self.next_kinds().text |= !text.is_empty();
+        self.next_kinds().text |= !text.is_empty() && text != EMPTY_WORD;
         self.text.push_str(text);
         self.cell_ends.push(self.text.len());
     }

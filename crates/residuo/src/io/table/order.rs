@@ -51,7 +51,12 @@ impl<'a> Clocks<'a> {
             let cell = |column: &usize| cells.get(*column).copied().unwrap_or_default();
             let text = match columns {
                 [column] => Cow::from(cell(column)),
-                _ => columns.iter().map(cell).collect::<Vec<_>>().join(" ").into(),
+                // A sheet's dates and times of day are numbers of days.
+                _ => match columns.iter().map(|at| cell(at).parse::<f64>()).sum::<Result<f64, _>>()
+                {
+                    Ok(days) if self.roles.pads_rows => days.to_string().into(),
+                    _ => columns.iter().map(cell).collect::<Vec<_>>().join(" ").into(),
+                },
             };
             let is_first = clock.first.is_none();
             let read = clock.add(text.trim(), self.roles.order.is_given);

@@ -103,9 +103,11 @@ impl Spaced {
         }
         let tokens: Vec<&str> = entries.iter().flat_map(|(_, rest)| rest.split(' ')).collect();
         let letters: usize = tokens.iter().map(|token| token.chars().count()).sum();
+        let head_letters: usize = entries.iter().map(|(word, _)| word.chars().count()).sum();
         let likeness: f64 = entries.iter().map(|(word, rest)| resemblance(word, rest)).sum();
         if tokens.len() > entries.len() {
             let are_phones = letters <= PHONE_LENGTH * tokens.len()
+                && letters * entries.len() < head_letters * tokens.len()
                 && tokens.iter().filter(|token| is_number(token)).count() * 2 < tokens.len();
             if are_phones { Finding::Cells(Self::Headword) } else { Finding::Symbols }
         } else if 2.0 * likeness > entries.len() as f64 {

@@ -16,7 +16,7 @@ const FORMATS: [(&str, &[&[u8]], &[&str]); 17] = [
     ("compressed with bzip2, xz, zstd or 7-Zip", &[b"\xFD7zXZ", b"\x28\xB5\x2F\xFD", b"7z\xBC\xAF"], &["bz2"]),
     ("HTML", &[b"<!DOCTYPE html", b"<!doctype html", b"<html"], &["html", "htm"]),
     ("XML, but not an XES log", &[b"<?xml", b"<!DOCTYPE"], &["xml", "mxml", "xmlocel", "lift", "eaf"]),
-    ("JSON, but not an object on each line", &[b"[\n", b"[\r\n", b"[{\"", b"{\n", b"{\r\n"], &["json", "jsonocel"]),
+    ("JSON, but not an object on each line", &[b"[\n ", b"[\n\t", b"[\n{", b"[{\"", b"{\n ", b"{\n\t"], &["json", "jsonocel"]),
     ("YAML", &[b"%YAML"], &["yaml", "yml"]),
     ("CoNLL-U", &[b"# sent_id", b"# newdoc", b"# global.columns"], &["conllu", "conll"]),
     ("a Praat TextGrid", &[b"File type = \"ooTextFile"], &["textgrid"]),
@@ -27,6 +27,7 @@ const FORMATS: [(&str, &[&[u8]], &[&str]); 17] = [
 /// Refuses a file whose start or name shows a format that cannot be read.
 pub(super) fn refuse(start: &[u8], name: &str) -> Result<()> {
     let ending = super::source::ending(name);
+    let start: Vec<u8> = start.iter().copied().filter(|&byte| byte != b'\r').take(100).collect();
     let is_it = |(_, starts, endings): &&(&str, &[&[u8]], &[&str])| {
         starts.iter().any(|bytes| start.starts_with(bytes)) || endings.contains(&ending.as_str())
     };

@@ -38,6 +38,11 @@ impl Plan<'_> {
     pub(super) fn take_words_by_position(&mut self) -> Result<()> {
         let mut columns =
             if self.picked.is_empty() { self.free_in_order() } else { self.picked.clone() };
+        let remarks = self.named(Role::Remark);
+        let least = if self.reading.shape == Some(Shape::Pairs) { 2 } else { 1 };
+        if self.picked.is_empty() && columns.len() >= least + remarks.len() {
+            columns.retain(|at| !remarks.contains(at));
+        }
         self.take_weights_between(&mut columns);
         if self.starts_with_forms(&columns) {
             return Err(self.forms_and_more(&columns));

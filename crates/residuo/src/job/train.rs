@@ -1,11 +1,11 @@
-//! Whole jobs, from a user's files to a result.
+//! From data to a model.
 
 use crate::acceptor::Dfa;
 use crate::corpus::Rows;
 use crate::io::table::{Dataset, Expected, ReadOptions, Source};
 use crate::io::{self, import};
 use crate::learn::Training;
-use crate::model::{Applier, ApplyOptions, EvalOptions, Evaluation, Origin, Query};
+use crate::model::Origin;
 use crate::segments::FeatureTable;
 use crate::symbol::Alphabet;
 use crate::text::Splitter;
@@ -115,45 +115,6 @@ impl<'a> Prepared<'a> {
             Model::new(origin, rows.spelling().clone(), learned.alphabet, learned.machine);
         model.exceptions = learned.exceptions;
         Ok((model, learned.report))
-    }
-}
-
-/// Shows `visit` the inputs of a file in batches, as soon as they can be read, with an applier to
-/// answer them. The report says how the file was read, unless it was plain lines.
-pub fn apply(
-    model: &Model,
-    source: &Source,
-    reading: &ReadOptions,
-    options: &ApplyOptions,
-    context: &Context,
-    mut visit: impl FnMut(&mut Applier<'_>, &[Query<'_>]) -> Result<()>,
-) -> Result<Report> {
-    let mut applier = model.applier(options)?;
-    let answer = &mut |queries: &[Query<'_>]| visit(&mut applier, queries);
-    io::table::read_for_task(source, reading, model, options.task, context, answer)
-}
-
-/// Scores a model on data that includes the right answers, and says how the data was read.
-pub fn evaluate(
-    model: &Model,
-    data: &[Source],
-    reading: &ReadOptions,
-    options: &EvalOptions,
-    context: &Context,
-) -> Result<Report> {
-    let rows = Dataset::for_model(data, reading, model, context)?;
-    let scores = model.evaluate(&rows, options, context)?;
-    let mut report = rows.report();
-    report.append(scores);
-    Ok(report)
-}
-
-impl Model {
-    /// Scores the model on data that includes the right answers, with the usual options.
-    pub fn test(&self, data: Source) -> Result<Evaluation> {
-        let context = Context::default();
-        let rows = Dataset::for_model(&[data], &ReadOptions::default(), self, &context)?;
-        self.evaluation(&rows, &EvalOptions::default(), &context)
     }
 }
 

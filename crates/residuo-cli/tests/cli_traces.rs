@@ -47,3 +47,16 @@ fn options_and_data_that_do_not_suit_a_learner_are_refused() {
     let narrow = "ostia --domain 're:[an]*' examples/nasal-spreading.tsv";
     scratch.refuses(&learn(narrow), &["--domain", "input t on line 4"]);
 }
+
+#[test]
+fn events_with_spaces_are_shown_whole() {
+    let scratch = Scratch::new();
+    scratch.write("log.csv", "case,event\n1,log in\n1,pay\n1,log out\n");
+    for learner in ["sl", "ktails", "alergia"] {
+        scratch.ok(&format!("residuo learn {learner} log.csv -o model.json"));
+        assert!(scratch.ok("residuo show model.json").contains("\"log out\""), "{learner}");
+        let reason =
+            scratch.ok("echo log in,log in | residuo apply model.json --explain | cut -f 4");
+        assert!(reason.contains("(\"log in\")"), "{reason}");
+    }
+}

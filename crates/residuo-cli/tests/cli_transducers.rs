@@ -117,10 +117,10 @@ fn errors_are_clear_and_leave_the_output_alone() {
     scratch
         .write("cut.json", &before[..before.len() / 2])
         .refuses("residuo show cut.json", &["cut.json", "line 1"]);
-    let newer = before.replace("\"format_version\":1", "\"format_version\":2,\"novelty\":0");
+    let newer = before.replace("\"format_version\":2", "\"format_version\":3,\"novelty\":0");
     scratch
         .write("newer.json", newer)
-        .refuses("residuo show newer.json", &["version 2", "upgrade"]);
+        .refuses("residuo show newer.json", &["version 3", "upgrade"]);
 }
 
 #[test]

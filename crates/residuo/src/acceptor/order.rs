@@ -99,7 +99,7 @@ impl Order {
     pub fn describe(&self, names: Names<'_>) -> String {
         match self.symbols.len() {
             0 => "the empty alphabet".to_owned(),
-            _ => listed(self.symbols.iter().map(|&symbol| names.symbol(symbol)), " < ", 30),
+            _ => listed(self.symbols.iter().map(|&symbol| names.item(symbol)), " < ", 30),
         }
     }
 

@@ -52,9 +52,12 @@ impl Kind for Relation {
             };
             state.opening.iter().for_each(|output| add("(the start)", output, String::new()));
             for step in &state.arcs {
-                let reads =
-                    if step.input == OTHER { "(any other)" } else { names.symbol(step.input) };
-                add(reads, &step.output, step.target.0.to_string());
+                let reads = if step.input == OTHER {
+                    "(any other)".to_owned()
+                } else {
+                    names.item(step.input)
+                };
+                add(&reads, &step.output, step.target.0.to_string());
             }
             state.ending.iter().for_each(|output| add("(the end)", output, String::new()));
         }
@@ -107,14 +110,14 @@ impl Rewriter for Runner<'_> {
         if self.rewrite(input, &mut output).is_none() {
             let read = self.lookup.read;
             return input.get(read).map_or("no output: no path can end here".to_owned(), |&next| {
-                format!("no output: no path reads {} (symbol {})", names.symbol(next), read + 1)
+                format!("no output: no path reads {} (symbol {})", names.item(next), read + 1)
             });
         }
         let mut steps = Vec::new();
         for (position, (step, &symbol)) in (1..).zip(self.lookup.path.iter().zip(input)) {
             if step.output[..] != [step.input] {
                 let writes = written(&step.output, names);
-                steps.push(format!("{} (symbol {position}) writes {writes}", names.symbol(symbol)));
+                steps.push(format!("{} (symbol {position}) writes {writes}", names.item(symbol)));
             }
         }
         match (steps.is_empty(), output == input) {

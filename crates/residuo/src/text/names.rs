@@ -24,6 +24,14 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// One symbol among others, in quotes if a space in it would hide where it ends.
+    pub fn item(&self, symbol: Symbol) -> String {
+        match self.symbol(symbol) {
+            name if name.contains(' ') => format!("\"{name}\""),
+            name => name.to_owned(),
+        }
+    }
+
     /// A word or an input in full, as `learn` and `apply` would read it.
     pub fn input(&self, word: &[Symbol]) -> String {
         self.joined(word, &self.spelling.input)

@@ -4,14 +4,16 @@ use super::decode::{self, Block, Blocks, Content};
 use super::record::{Record, blame};
 use super::separator;
 use super::source::Source;
-use crate::{Context, Error, Result};
+use crate::{Context, Result};
 
 /// The whole of a text file, such as an AT&T file, with LF for each line end.
 pub fn read_text(source: &Source) -> Result<String> {
     let read = || match decode::open(source.open()?, None)? {
         Content::Text(blocks) => whole_text(blocks),
         #[cfg(feature = "xlsx")]
-        Content::Workbook(_) => Err(Error::data("this is a workbook or an archive, not text")),
+        Content::Workbook(_) => {
+            Err(crate::Error::data("this is a workbook or an archive, not text"))
+        }
     };
     read().map_err(|error| blame(error, &source.name()))
 }

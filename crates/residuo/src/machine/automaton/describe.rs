@@ -21,7 +21,7 @@ const LISTED_AS_FACTS: usize = 100_000;
 pub(super) fn describe(automaton: &Automaton, names: Names<'_>, options: &ShowOptions) -> Report {
     let (nfa, mut report) = (automaton.nfa(), Report::default());
     let accepting: Vec<StateId> = nfa.accepting().collect();
-    let symbols = names.alphabet.symbols().map(|symbol| names.symbol(symbol));
+    let symbols = names.alphabet.symbols().map(|symbol| names.item(symbol));
     let mut say =
         |label, list: &str| report.say(label, if list.is_empty() { "none" } else { list });
     say("Symbols", &listed(symbols, " ", options.at_most(60)));
@@ -81,7 +81,7 @@ fn by_targets(arcs: &[(Symbol, StateId)]) -> IndexMap<Vec<StateId>, Vec<Symbol>>
 fn list_symbols(symbols: &[Symbol], names: Names<'_>, options: &ShowOptions) -> String {
     let most = options.at_most(ITEMS_IN_A_CELL);
     let list =
-        |symbols: &[Symbol]| listed(symbols.iter().map(|&symbol| names.symbol(symbol)), " ", most);
+        |symbols: &[Symbol]| listed(symbols.iter().map(|&symbol| names.item(symbol)), " ", most);
     if symbols.len() <= most || symbols.len() + most < names.alphabet.len() {
         return list(symbols);
     }

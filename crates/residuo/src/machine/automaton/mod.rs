@@ -106,7 +106,7 @@ pub fn explain_failure(
     names: Names<'_>,
 ) -> String {
     let Failure { position, expected, could_end } = failure;
-    let symbols = listed(expected.iter().map(|&symbol| names.symbol(symbol)), " ", EXPECTED_SHOWN);
+    let symbols = listed(expected.iter().map(|&symbol| names.item(symbol)), " ", EXPECTED_SHOWN);
     let one_of = if expected.len() > 1 { "one of " } else { "" };
     let expected = match (expected.is_empty(), could_end) {
         (true, false) => return "the automaton accepts no word".to_owned(),
@@ -120,7 +120,7 @@ pub fn explain_failure(
     };
     let unknown =
         if symbol.index() < known_symbols { "" } else { ", which the model has never seen" };
-    let (place, name) = (thousands(position + 1), names.symbol(symbol));
+    let (place, name) = (thousands(position + 1), names.item(symbol));
     format!("fails at symbol {place} ({name}{unknown}); expected {expected}")
 }
 

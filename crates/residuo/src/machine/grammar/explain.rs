@@ -72,7 +72,7 @@ fn locate(judge: &mut Judge<'_>, word: &[Symbol], position: usize, names: Names<
     let Some(&symbol) = word.get(position) else {
         return format!("ends too early, after {}", counted(position, "symbol"));
     };
-    format!("fails at symbol {} ({})", thousands(position + 1), names.symbol(symbol))
+    format!("fails at symbol {} ({})", thousands(position + 1), names.item(symbol))
 }
 
 /// Says how the latest word's profile differs from the nearest listed one.

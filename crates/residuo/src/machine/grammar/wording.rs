@@ -93,7 +93,7 @@ fn spell_set(
     names: Names<'_>,
 ) -> String {
     let list = |marks: &[Symbol]| {
-        let mut spelt: Vec<&str> =
+        let mut spelt: Vec<String> =
             marks.iter().map(|&mark| spell_mark(mark, place, names)).collect();
         // Events that are numbers go by their value.
         spelt.sort_by_key(|name| name.parse::<u64>().ok());
@@ -128,8 +128,8 @@ pub(super) fn spell(pattern: &[Symbol], view: &View, names: Names<'_>) -> String
     marks.collect::<Vec<_>>().join(separator(view))
 }
 
-fn spell_mark(mark: Symbol, place: usize, names: Names<'_>) -> &str {
-    unmark(mark).map_or(edge(place), |symbol| names.symbol(symbol))
+fn spell_mark(mark: Symbol, place: usize, names: Names<'_>) -> String {
+    unmark(mark).map_or(edge(place).to_owned(), |symbol| names.item(symbol))
 }
 
 pub(super) fn edge(place: usize) -> &'static str {

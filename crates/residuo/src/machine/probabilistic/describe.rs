@@ -19,7 +19,7 @@ const LISTED_AS_FACTS: usize = 100_000;
 
 pub(super) fn describe(machine: &Probabilistic, names: Names<'_>, options: &ShowOptions) -> Report {
     let (states, mut report) = (machine.states(), Report::default());
-    let symbols = names.alphabet.symbols().map(|symbol| names.symbol(symbol));
+    let symbols = names.alphabet.symbols().map(|symbol| names.item(symbol));
     report.say("Symbols", listed(symbols, " ", options.at_most(SYMBOLS_SHOWN)));
     report.say("Initial", Probabilistic::START.0.to_string());
     report.block(count_table(states, names, options));
@@ -51,7 +51,7 @@ fn count_table(states: &[State], names: Names<'_>, options: &ShowOptions) -> Mes
         events.sort_by_key(|&(_, count)| Reverse(count));
         for (event, count) in events.into_iter().take(options.at_most(ROWS_FOR_A_STATE)) {
             let (reads, target) = match event.and_then(|symbol| state.arc(symbol)) {
-                Some(arc) => (names.symbol(arc.symbol).to_owned(), arc.target.0.to_string()),
+                Some(arc) => (names.item(arc.symbol), arc.target.0.to_string()),
                 None => (String::new(), "end".to_owned()),
             };
             let share = percent(count as f64 / visits);

@@ -220,9 +220,9 @@ impl Notation<'_> {
     }
 
     fn symbol(&self, symbol: Symbol) -> String {
-        match self.names.symbol(symbol) {
-            name if RESERVED.contains(&name) => format!("'{name}'"),
-            name => name.to_owned(),
+        match self.names.item(symbol) {
+            name if RESERVED.contains(&name.as_str()) => format!("'{name}'"),
+            name => name,
         }
     }
 }

@@ -43,9 +43,9 @@ impl<'a> Deriver<'a> {
         let unseen = distinct(input.iter().copied().filter(is_unseen));
         let name = |symbol: &Symbol| match self.rules.inventory.values.get(symbol.index()) {
             Some(row) if !row.is_empty() => {
-                format!("{} (known by its features)", names.symbol(*symbol))
+                format!("{} (known by its features)", names.item(*symbol))
             }
-            _ => names.symbol(*symbol).to_owned(),
+            _ => names.item(*symbol),
         };
         let listed = listed(unseen.iter().map(name), ", ", EXPLAINED);
         (!unseen.is_empty()).then(|| format!("a guess, as no training input has {listed}"))

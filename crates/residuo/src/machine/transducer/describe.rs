@@ -146,7 +146,7 @@ impl StateTable<'_> {
 
     fn symbol_lines(&self, arcs: &[&Arc]) -> Vec<String> {
         let (shown, hidden) = arcs.split_at(arcs.len().min(self.options.at_most(SYMBOLS_SHOWN)));
-        let name = |arc: &&Arc| self.names.symbol(arc.input).to_owned() + guess_mark(arc.support);
+        let name = |arc: &&Arc| self.names.item(arc.input) + guess_mark(arc.support);
         let names: Vec<String> = shown.iter().map(name).collect();
         let mut lines: Vec<_> = names.chunks(SYMBOLS_PER_LINE).map(|line| line.join(" ")).collect();
         if !hidden.is_empty() {

@@ -27,7 +27,7 @@ pub(crate) fn explain(machine: &Transducer, input: &[Symbol], names: Names<'_>) 
     }
     for (position, symbol) in numbered {
         output.clear();
-        let name = names.symbol(symbol);
+        let name = names.item(symbol);
         let Some(step) = machine.step(state, symbol, &mut output) else {
             let missing = format!("{name} (symbol {position}) {}", place(state));
             return format!("no output: there is no transition for {missing}");

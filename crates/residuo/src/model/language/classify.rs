@@ -220,7 +220,7 @@ impl Answers<'_> {
 }
 
 fn on_tier(tier: &[Symbol], names: Names<'_>) -> String {
-    let symbols = tier.iter().map(|&symbol| names.symbol(symbol));
+    let symbols = tier.iter().map(|&symbol| names.item(symbol));
     match tier.len() {
         0 => " on the empty tier".to_owned(),
         all if all == names.alphabet.len() => " on the tier of all symbols".to_owned(),

@@ -60,7 +60,7 @@ impl Model {
     pub(super) fn residual_name(&self, prefix: &[Symbol]) -> String {
         match prefix.len() {
             0 => "L".to_owned(),
-            1 => format!("{}⁻¹L", self.names().symbol(prefix[0])),
+            1 => format!("{}⁻¹L", self.names().item(prefix[0])),
             _ => format!("({})⁻¹L", self.names().quote(prefix)),
         }
     }

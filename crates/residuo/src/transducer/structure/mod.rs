@@ -107,8 +107,9 @@ impl Structure {
         if matches!(self, Self::Automaton(_)) {
             return String::new();
         }
-        let name = |&symbol: &Symbol| if symbol == EDGE { edge } else { names.symbol(symbol) };
-        let mut parts: Vec<&str> = memory.iter().map(name).collect();
+        let name =
+            |&symbol: &Symbol| if symbol == EDGE { edge.to_owned() } else { names.item(symbol) };
+        let mut parts: Vec<String> = memory.iter().map(name).collect();
         direction.orient(&mut parts);
         parts.join(names.spelling.input.joiner())
     }

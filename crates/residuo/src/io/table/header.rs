@@ -50,6 +50,7 @@ impl Header {
     }
 
     /// Whether a sheet has a header with usual names, or with the names that the options give.
+    #[cfg(feature = "xlsx")]
     pub fn opens_sheet(sheet: &Table, options: &ReadOptions) -> bool {
         let mut first = sheet.filled_rows().take(1).flat_map(|(_, cells)| cells);
         first.any(|cell| role(cell).is_some()) || Self::recognise(sheet, options).is_some()

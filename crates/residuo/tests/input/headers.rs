@@ -10,8 +10,17 @@ const PAIRS: &str = "bad\tbat\nlid\tlit\ndal\tdal\nmad\tmat\n";
 #[test]
 fn a_first_row_that_is_unlike_the_rest_is_a_header() {
     let wanted = text(PAIRS).rows();
-    for header in ["Spelling\tPronunciation", "My words\n\nFROM\tTO", "#input\toutput", "word\tIPA"]
-    {
+    for header in [
+        "Spelling\tPronunciation",
+        "My words\n\nFROM\tTO",
+        "#input\toutput",
+        "word\tIPA",
+        "# UF\tSF",
+        "# UF\tSF\nUF\tSF",
+        "V1\tV2",
+        "0\t1",
+        "слово\tзвук",
+    ] {
         assert_eq!(text(format!("{header}\n{PAIRS}")).rows(), wanted, "{header}");
     }
     assert_eq!(text("from\tto\nсад\tсат\nрод\tрот\nдом\tдом\n").rows().len(), 3);

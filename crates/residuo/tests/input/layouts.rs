@@ -11,7 +11,7 @@ use crate::support::{learn, outputs};
 #[test]
 fn spaces_and_arrows_make_columns_where_the_lines_show_it() {
     let pairs = ["b·a·d>b·a·t", "l·i·d>l·i·t", "d·a·l>d·a·l"];
-    for separator in [" ", "   ", " -> ", "→", " > "] {
+    for separator in [" ", "   ", " -> ", "→", " > ", " : ", "\t->\t"] {
         text("bad|bat\nlid|lit\ndal|dal\n".replace('|', separator)).gives(&pairs);
     }
     text(";;; a dictionary\nread  R EH D\nread(2)  R IY D # present\nred R EH D\n").gives(&[
@@ -26,6 +26,8 @@ fn spaces_and_arrows_make_columns_where_the_lines_show_it() {
     ]);
     text("ab 120\nba 7\naba 1\n").gives(&["a·b ×120", "b·a ×7", "a·b·a"]);
     text("    120 ab\n      7 ba\n      1 aba\n").gives(&["a·b ×120", "b·a ×7", "a·b·a"]);
+    text("ab 12\nba 11\naba 10\n").gives(&["a·b ×12", "b·a ×11", "a·b·a ×10"]);
+    text("cat /kat/\ndog /dog/\nsee /si/\n").gives(&["c·a·t>k·a·t", "d·o·g>d·o·g", "s·e·e>s·i"]);
     text("+ 0 1\n- 1\n+\n").gives(&["0·1", "1 invalid", ""]);
 }
 
@@ -64,11 +66,14 @@ fn marks_around_a_whole_column_are_taken_off() {
 #[test]
 fn a_blank_output_is_unknown_unless_the_other_pairs_shrink_as_much() {
     let known = "bad\tbat\nlid\tlit\ndal\tdal\n";
-    text(format!("{known}mad\t\na\t\ndud\t\n")).says(&["3 pairs", "3 rows with a blank output"]);
+    text(format!("{known}mad\t\na\t\ndud\t\n"))
+        .says(&["3 pairs", "3 rows with a blank or missing output"]);
+    text(format!("{known}mad\tNA\ndud\t?\n")).says(&["3 pairs"]);
+    text(format!("{known}na\tNA\nan\tAN\n")).says(&["5 pairs"]);
     assert_eq!(text("ab\tb\naab\tb\nb\tb\naa\t\n").rows()[3], "a·a>");
     assert_eq!(text(format!("{known}mad\t<eps>\n")).rows()[3], "m·a·d>");
     text("go\tV;PST\twent\nbe\tV;PST\t\nwalk\tV;PST\twalked\n")
-        .says(&["2 forms", "1 row with a blank output"]);
+        .says(&["2 forms", "1 row with a blank or missing output"]);
 }
 
 #[test]

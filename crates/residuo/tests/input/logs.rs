@@ -66,6 +66,7 @@ fn a_pattern_takes_cases_and_events_from_raw_lines() {
          2024-03-01 09:00:00 WARN job-7 queued\n",
     );
     log.refuses(&["raw log", "--pattern"]);
+    of(source("a.log", "Jan  2 10:00:01 host cron: done\n")).refuses(&["--pattern"]);
     let with = |pattern: &str| log.with(json!({"pattern": pattern}));
     with(r"job-\d+").gives(&["job-7: INFO opened files·WARN queued"]).says(&["1 unmatched line"]);
     with(r"job-(\d+) (\w+)").gives(&["7: opened·queued"]);
@@ -84,6 +85,8 @@ fn a_column_of_times_orders_a_log_unasked() {
     backwards.with(json!({"file_order": true})).gives(&["1: d·c·b·a"]);
     log("date,time", &["b,2024-03-02,01:00", "a,2024-03-01,23:00"]).gives(&["1: a·b"]);
     log("due,done", &["b,2024-04-01,2024-03-02", "a,2024-04-01,2024-03-01"]).gives(&["1: a·b"]);
+    log("ts", &["b,1700000002", "a,1700000001"]).gives(&["1: a·b"]);
+    log("day", &["b,01.01.2024", "a,30.12.2023"]).gives(&["1: a·b"]);
     log("timestamp", &["a,1", "b,", "c,2"]).gives(&["1: a·b·c"]);
     for (header, rows) in [
         ("start,end", ["a,2024-03-01,2024-03-09", "b,2024-03-02,2024-03-03"]),

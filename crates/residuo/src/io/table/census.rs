@@ -63,7 +63,7 @@ impl Census {
             (self.malformed, "a fault, skipped"),
             (
                 self.unknown_outputs,
-                "a blank output, left out as not known; <eps> is the empty word",
+                "a blank or missing output, left out as not known; <eps> is the empty word",
             ),
             (self.empty_words, "an empty cell, read as the empty word"),
             (self.rounded_counts, "a count that is not a whole number"),

@@ -10,6 +10,8 @@ const MOST_CHARACTERS: usize = 200;
 /// The most words and characters in the name of a column.
 const NAME_WORDS: usize = 4;
 const NAME_LENGTH: usize = 40;
+/// Cyrillic, where the letters end that the IPA shares with Latin and Greek.
+const FIRST_OTHER_SCRIPT: char = '\u{400}';
 /// A run of this many letters is a word, and not a phone or a tag.
 const WORD_LENGTH: usize = 4;
 
@@ -18,7 +20,7 @@ const WORD_LENGTH: usize = 4;
 pub(super) struct Contrast {
     /// Whether a cell after the first is text, above nothing but numbers or labels.
     pub is_above_values: bool,
-    /// How many cells alone in their columns have capitals, small letters, Latin letters or a word.
+    /// How many cells alone in their columns have capitals, small letters, digits, a script or a word.
     pub in_kind: usize,
     /// How many cells have two Latin letters that the rest of their columns lack.
     pub in_letters: usize,
@@ -91,7 +93,15 @@ fn kinds(cell: &str) -> u32 {
     let mut run = 0;
     for c in cell.chars().take(MOST_CHARACTERS) {
         run = if c.is_alphabetic() { run + 1 } else { 0 };
-        let has = [c.is_uppercase(), c.is_lowercase(), c.is_ascii_alphabetic(), run >= WORD_LENGTH];
+        let is_other_script = c.is_alphabetic() && c >= FIRST_OTHER_SCRIPT;
+        let has = [
+            c.is_uppercase(),
+            c.is_lowercase(),
+            c.is_ascii_digit(),
+            c.is_ascii_alphabetic(),
+            is_other_script,
+            run >= WORD_LENGTH,
+        ];
         kinds |= has.iter().fold(0, |bits, &has| bits << 1 | u32::from(has));
     }
     kinds
@@ -108,6 +118,11 @@ fn is_value(cell: &str) -> bool {
 
 fn is_near_copy(row: &[&str]) -> bool {
     let [one, other, ..] = row else { return false };
+    // Numbered names, such as `V1` and `V2`, are no word and its copy.
+    let digits = |c: char| c.is_ascii_digit();
+    if one != other && one.trim_end_matches(digits) == other.trim_end_matches(digits) {
+        return false;
+    }
     let [one, other] = [one, other].map(|cell| Vec::from_iter(cell.chars().take(NAME_LENGTH)));
     !one.is_empty()
         && one.first() == other.first()

@@ -58,7 +58,7 @@ pub(super) fn choose(name: &str, text: &str, reading: &Reading<'_>) -> Result<Sy
             }
             match separated(text, source::ending(name) == "csv", reading)? {
                 Syntax::Separated { separator: b'\t', quotes: false } if !usual(text, b'\t') => {
-                    one_column(text, &lines, reading)
+                    one_column(name, text, &lines, reading)
                 }
                 syntax => Ok(syntax),
             }
@@ -106,7 +106,7 @@ fn with_header(text: &str, candidates: &[Syntax], reading: &Reading<'_>) -> Opti
 }
 
 /// The syntax of lines that no separator cuts. They are words, unless their spaces make columns.
-fn one_column(text: &str, lines: &[&str], reading: &Reading<'_>) -> Result<Syntax> {
+fn one_column(name: &str, text: &str, lines: &[&str], reading: &Reading<'_>) -> Result<Syntax> {
     if !reading.splits_words_at(b',') {
         refuse_ids(text)?;
     }
@@ -119,7 +119,7 @@ fn one_column(text: &str, lines: &[&str], reading: &Reading<'_>) -> Result<Synta
     if reading.options.symbols.is_some() || reading.shape == Some(Shape::Morphology) {
         return Ok(Syntax::TSV);
     }
-    if is_raw_log(lines) {
+    if is_raw_log(lines, source::ending(name) == "log") {
         return Err(Error::data(message!(
             "this looks like a raw log; " [pattern] " gives a regular expression that finds the "
             "case in each line, and " [format = "lines"] " reads each line as a word"
@@ -148,7 +148,7 @@ fn one_column(text: &str, lines: &[&str], reading: &Reading<'_>) -> Result<Synta
 }
 
 /// Whether most lines start with a time, and go on with a level or a long message.
-fn is_raw_log(lines: &[&str]) -> bool {
+fn is_raw_log(lines: &[&str], is_named_so: bool) -> bool {
     const LEVELS: [&str; 7] = ["TRACE", "DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL"];
     let is_entry = |line: &&&str| {
         let fields: Vec<&str> = line.split_whitespace().take(8).collect();
@@ -158,7 +158,9 @@ fn is_raw_log(lines: &[&str]) -> bool {
             fields[time..].iter().any(|it| LEVELS.contains(&it.trim_matches(['[', ']', ':'])));
         let has_clock =
             fields.iter().any(|field| field.matches(':').count() >= 2 && digits(field) >= 6);
-        has_level || (has_clock && fields.len() == 8)
+        has_level
+            || (has_clock
+                && (fields.len() > 6 || (fields.len() > 2 && (is_named_so || line.contains('=')))))
     };
     2 * lines.iter().filter(is_entry).count() > lines.len()
 }

@@ -14,8 +14,8 @@ use crate::{Error, Message, Result};
 /// How many rows are searched for a header under a title.
 pub const SEARCHED_ROWS: usize = 25;
 
-/// Under fewer rows than this, one odd word is nothing special.
-const TELLING_ROWS: usize = 20;
+/// Above fewer cells than this, one odd row is nothing special.
+const TELLING_CELLS: usize = 20;
 
 /// The names of the columns.
 #[derive(Clone, Debug)]
@@ -68,11 +68,15 @@ impl Header {
         let recognised = Self::recognise(head, options);
         let is_kept = |(line, cells): &(u64, Vec<&str>)| {
             !comments.include(cells)
-                || recognised
-                    .as_ref()
-                    .is_some_and(|it| it.line == *line && !cells[0].starts_with("# "))
+                || recognised.as_ref().is_some_and(|it| it.line == *line && filled(cells) > 1)
         };
-        let (lines, rows): (Vec<u64>, Vec<Vec<&str>>) = head.filled_rows().filter(is_kept).unzip();
+        let mut kept: Vec<(u64, Vec<&str>)> = head.filled_rows().filter(is_kept).collect();
+        // A comment names the columns only if the row under it does not.
+        if matches!(&kept[..], [(_, first), (_, next), ..] if comments.include(first) && Self::new(0, next).is_usual())
+        {
+            kept.remove(0);
+        }
+        let (lines, rows): (Vec<u64>, Vec<Vec<&str>>) = kept.into_iter().unzip();
         if options.no_header || rows.is_empty() {
             return Ok(None);
         }
@@ -186,6 +190,12 @@ fn only_titles_above(lines: &[u64], rows: &[Vec<&str>], at: usize) -> Result<boo
 fn stands_out(rows: &[Vec<&str>], is_sheet: bool, reading: &Reading<'_>) -> Result<bool> {
     let (row, rest) = (&rows[0], &rows[1..]);
     let roles: Vec<Role> = row.iter().filter_map(|cell| role(cell)).collect();
+    if is_numbering(row) {
+        return Ok(!rest.is_empty()
+            && rest
+                .iter()
+                .all(|cells| !cells.iter().take(2).any(|it| it.contains(char::is_numeric))));
+    }
     if !could_be_names(row) && roles.is_empty() {
         return Ok(false);
     }
@@ -202,16 +212,22 @@ fn stands_out(rows: &[Vec<&str>], is_sheet: bool, reading: &Reading<'_>) -> Resu
         return Ok(is_sheet || contrast.signs() > 0);
     }
     // Each plain line that is given to `apply` gets its answer.
-    if is_alone && (rest.len() < TELLING_ROWS || reading.purpose == Purpose::Apply) {
+    if is_alone && (rest.len() < TELLING_CELLS || reading.purpose == Purpose::Apply) {
         return Ok(false);
     }
-    if contrast.signs() == 1 && contrast.in_letters == 0 && rest.len() >= TELLING_ROWS {
+    if contrast.signs() == 1 && contrast.in_letters == 0 && rest.len() * row.len() >= TELLING_CELLS
+    {
         return Err(Error::data(message!(
             "the row that starts with " (quoted(row[0])) " is unlike those below it, so it may name "
             "the columns; pass " [header] " if it does, and " [no_header] " if it is data"
         )));
     }
     Ok(contrast.signs() > 1)
+}
+
+/// Whether a row is 0, 1, 2 and so on, as pandas heads columns that have no names.
+fn is_numbering(row: &[&str]) -> bool {
+    row.len() > 1 && row.iter().zip(0..).all(|(cell, number)| cell.parse() == Ok(number))
 }
 
 /// The columns that options give by name, not by number.

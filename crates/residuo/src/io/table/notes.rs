@@ -5,7 +5,7 @@ use super::census::{Census, Occurrences};
 use super::names::role;
 use super::options::{Purpose, Reading};
 use super::roles::Roles;
-use super::separator::usual;
+use super::separator::{data_lines, usual};
 use super::syntax::Syntax;
 use crate::Message;
 use crate::corpus::Shape;
@@ -91,7 +91,7 @@ pub(super) fn hint(text: &str, roles: &Roles, reading: &Reading<'_>) -> Option<M
     {
         return None;
     }
-    let mut first = text.trim_start().lines().next()?.split(['\t', ',', ';']).map(trimmed);
+    let mut first = data_lines(text).first()?.split(['\t', ',', ';']).map(trimmed);
     if let Some(name) = first.find(|cell| role(cell).is_some()) {
         return Some(message!(
             "the first row, with " (quoted(name)) ", is read as data (" [header] " skips it)"

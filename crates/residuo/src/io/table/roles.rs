@@ -16,6 +16,8 @@ pub(super) struct Roles {
     pub wrappings: [Option<Wrapping>; 2],
     /// A blank output is the empty word if its input has fewer characters, and otherwise unknown.
     pub erased_below: usize,
+    /// The marks that stand for an output that is not known.
+    pub missing: Vec<&'static str>,
     /// The count that stands for one occurrence.
     pub unit: f64,
     pub skips_malformed: bool,
@@ -71,6 +73,7 @@ impl Roles {
             filter: Filter::default(),
             wrappings: [None; 2],
             erased_below: usize::MAX,
+            missing: Vec::new(),
             unit: 1.0,
             skips_malformed: false,
             needs_answers: true,

@@ -155,8 +155,13 @@ impl<'a> RowReader<'a> {
             (Shape::Morphology, _) => self.lacks_form(cells, line)?,
             (Shape::Pairs, &[input, output]) => {
                 (row.input, row.output) = (cell(input), cell(output));
-                let is_unknown =
-                    row.output.is_empty() && row.input.chars().count() >= roles.erased_below;
+                let is_unknown = match row.output.as_bytes() {
+                    [] => row.input.chars().count() >= roles.erased_below,
+                    [b'N' | b'<' | b'#' | b'?', ..] => {
+                        roles.missing.contains(&row.output) && row.input != row.output
+                    }
+                    _ => false,
+                };
                 if !is_unknown && (row.input.is_empty() || row.output.is_empty()) {
                     self.census.empty_words.add(line);
                 }

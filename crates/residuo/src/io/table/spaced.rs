@@ -7,7 +7,9 @@ use super::cell::{is_number, trimmed};
 use crate::corpus::resemblance;
 use crate::text::EMPTY_WORD;
 
-const ARROWS: [&str; 5] = ["-->", "->", "→", "=>", " > "];
+pub(super) const ARROWS: [&str; 5] = ["-->", "->", "→", "=>", " > "];
+/// These part a pair only after a headword, as they also stand in sums and codes.
+const LINKS: [&str; 6] = [" : ", " = ", " - ", " – ", " ~ ", " | "];
 /// Fewer lines than this show nothing about their first words.
 const TELLING_LINES: usize = 3;
 /// The longest mean length of the names of phones.
@@ -94,6 +96,10 @@ impl Spaced {
         if !has_headwords(&entries) {
             return Finding::Symbols;
         }
+        let is_linked = |link: &&str| nearly_all(lines, |line| line.find(' ') == line.find(*link));
+        if let Some(link) = LINKS.into_iter().find(is_linked) {
+            return Finding::Cells(Self::Arrow(link));
+        }
         if entries.iter().filter(|(_, rest)| is_number(rest)).count() * 2 > entries.len() {
             return if has_counts(&entries) {
                 Finding::Cells(Self::Headword)
@@ -105,7 +111,13 @@ impl Spaced {
         let letters: usize = tokens.iter().map(|token| token.chars().count()).sum();
         let head_letters: usize = entries.iter().map(|(word, _)| word.chars().count()).sum();
         let likeness: f64 = entries.iter().map(|(word, rest)| resemblance(word, rest)).sum();
-        if tokens.len() > entries.len() {
+        let is_transcribed = |(word, rest): &&(&str, &str)| {
+            rest.starts_with(['/', '[']) && rest.ends_with(['/', ']'])
+                || (word.is_ascii() != rest.is_ascii() && !rest.contains(' '))
+        };
+        if 2 * entries.iter().filter(is_transcribed).count() > entries.len() {
+            Finding::Cells(Self::Headword)
+        } else if tokens.len() > entries.len() {
             let are_phones = letters <= PHONE_LENGTH * tokens.len()
                 && letters * entries.len() < head_letters * tokens.len()
                 && tokens.iter().filter(|token| is_number(token)).count() * 2 < tokens.len();
@@ -144,12 +156,14 @@ fn has_headwords(entries: &[(&str, &str)]) -> bool {
     entries.iter().filter(|(word, _)| is_headword(word)).count() * 3 > entries.len() * 2
 }
 
-/// Whether the entries end in counts. Numbers of one length, as in `AB 1234`, are part of a code.
+/// Whether the entries end in counts. Numbers of one length, as in `AB 1234`, are part of a code
+/// unless they fall.
 fn has_counts(entries: &[(&str, &str)]) -> bool {
     let numbers: Vec<&str> = entries.iter().map(|&(_, rest)| rest).collect();
     let length = numbers[numbers.len() - 1].len();
-    nearly_all(&numbers, |it| !it.is_empty() && is_number(it))
-        && (length == 1 || !nearly_all(&numbers, |it| it.len() == length && !it.contains('.')))
+    let is_code = length > 1 && nearly_all(&numbers, |it| it.len() == length && !it.contains('.'));
+    let is_ranked = numbers.is_sorted_by(|one, next| one >= next);
+    nearly_all(&numbers, |it| !it.is_empty() && is_number(it)) && (is_ranked || !is_code)
 }
 
 fn first_word(line: &str) -> (&str, &str) {

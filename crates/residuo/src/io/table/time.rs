@@ -61,8 +61,15 @@ pub(super) fn is_time_of_day(cell: &str) -> bool {
 
 /// Whether this is a date or a time, in any of the usual formats.
 pub(super) fn is_timestamp(cell: &str) -> bool {
-    let has_marks = cell.contains([':', '/', '-', 'T']) && cell.len() >= "00:00:00".len();
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    // Seconds or finer parts of them since 1970, for a date in this century.
+    if cell.starts_with('1') && [10, 13, 16, 19].contains(&digits(cell)) {
+        return number(cell).is_some();
+    }
+    let has_year = cell.split('.').any(|part| digits(part) == 4);
+    let has_marks = cell.contains([':', '/', '-', 'T']) || has_year;
     has_marks
+        && cell.len() >= "00:00:00".len()
         && Convention::ALL
             .iter()
             .any(|way| way.key(cell).is_some_and(|(kind, _)| kind != Kind::Number))

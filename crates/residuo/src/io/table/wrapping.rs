@@ -2,7 +2,7 @@
 
 use super::memory::UNIT_SEPARATOR;
 
-const MARKS: [[char; 2]; 4] = [['/', '/'], ['[', ']'], ['⟨', '⟩'], ['|', '|']];
+const MARKS: [[char; 2]; 5] = [['"', '"'], ['/', '/'], ['[', ']'], ['⟨', '⟩'], ['|', '|']];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Wrapping {

@@ -27,7 +27,10 @@ impl Plan<'_> {
         let (options, cases) = (&self.reading.options, self.named(Role::Case));
         let mut words =
             [Role::Word, Role::Input, Role::Output].into_iter().flat_map(|role| self.named(role));
-        let is_named = !self.named(Role::Event).is_empty() && words.all(|at| cases.contains(&at));
+        let is_timed =
+            !cases.is_empty() && !self.named(Role::Time).is_empty() && self.free.len() > 2;
+        let is_named = (is_timed || !self.named(Role::Event).is_empty())
+            && words.all(|at| cases.contains(&at));
         options.case_column.is_some()
             || options.event_column.is_some()
             || options.order_column.is_some()

@@ -7,6 +7,8 @@ use crate::corpus::Shape;
 use crate::io::table::wrapping::Wrapping;
 use crate::text::EMPTY_WORD;
 
+/// How R, pandas, spreadsheets and people mark a gap. One counts if no word has its first character.
+const MISSING: [&str; 7] = ["NA", "N/A", "NaN", "NULL", "<NA>", "#N/A", "?"];
 /// Fewer known outputs than this show nothing about what a blank one means.
 const TELLING_OUTPUTS: usize = 3;
 
@@ -21,14 +23,27 @@ impl Plan<'_> {
         }
         for (side, column) in self.roles.words.clone().into_iter().enumerate().take(2) {
             let mut words = self.head_rows(&[column]).concat();
-            words.retain(|word| !word.is_empty() && *word != EMPTY_WORD);
+            words.retain(|word| !word.is_empty() && *word != EMPTY_WORD && !MISSING.contains(word));
             let is_symbol = |it: &Wrapping| {
                 self.reading.is_literal() || self.reading.has_in_words(it.opening())
             };
             self.roles.wrappings[side] = Wrapping::of(&words).filter(|it| !is_symbol(it));
         }
         if let [input, output] = self.roles.words[..] {
-            self.roles.erased_below = erased_below(&self.head_rows(&[input, output]));
+            let rows = self.head_rows(&[input, output]);
+            let is_free = |mark: &&str| {
+                let first = mark.chars().next().unwrap_or_default();
+                let mut words = rows.iter().flat_map(|row| row.iter().enumerate());
+                !words.any(|(side, word)| {
+                    word.contains(first) && (side == 0 || !MISSING.contains(word))
+                })
+            };
+            let missing = MISSING
+                .into_iter()
+                .filter(is_free)
+                .filter(|_| rows.len() > TELLING_OUTPUTS)
+                .collect();
+            (self.roles.erased_below, self.roles.missing) = (erased_below(&rows), missing);
         }
     }
 }

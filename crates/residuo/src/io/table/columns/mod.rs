@@ -20,6 +20,7 @@ use super::profile::Profile;
 use super::record::{HEAD_ROWS, MAX_COLUMNS, Record, Visit};
 use super::roles::Roles;
 use super::sieve::Comments;
+use super::spaced::ARROWS;
 use crate::corpus::{Layout, Shape, Use};
 use crate::report::counted;
 use crate::{Context, Error, Message, Result};
@@ -72,6 +73,7 @@ impl Evidence<'_> {
         let mut free = profile.filled_columns();
         roles.width = free.last().map_or(1, |last| last + 1);
         free.retain(|&at| roles.filter.wanted.iter().all(|&(column, _)| column != at));
+        free.retain(|&at| !matches!(&profile.column(at).values[..], [only] if ARROWS.iter().any(|it| it.trim() == only)));
         Plan { roles, free, picked: Vec::new(), profile: &profile, head: &head, reading }.make()
     }
 }

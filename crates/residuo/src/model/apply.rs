@@ -116,8 +116,8 @@ impl Model {
         let outputs = listed.inputs.iter().zip(listed.outputs.iter().map(Exception::Output));
         let accepted = listed.accepted.iter().map(|word| (word, Exception::Verdict(true)));
         let rejected = listed.rejected.iter().map(|word| (word, Exception::Verdict(false)));
-        let is_unspaced = self.spelling.output.joiner().is_empty();
-        let letters = self.alphabet.names().map(|name| name.parse().ok().filter(|_| is_unspaced));
+        let is_plain = self.spelling.output.concatenates();
+        let letters = self.alphabet.names().map(|name| name.parse().ok().filter(|_| is_plain));
         Ok(Applier {
             model: self,
             options: options.clone(),

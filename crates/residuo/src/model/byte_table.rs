@@ -40,7 +40,7 @@ impl ByteTable {
             && machine.opening().is_empty()
             && model.exceptions.is_empty()
             && matches!(model.spelling.input, Segmentation::Chars | Segmentation::Codepoints)
-            && model.spelling.output.joiner().is_empty();
+            && model.spelling.output.concatenates();
         suits.then(|| Self::tabulate(machine, model, strict))
     }
 

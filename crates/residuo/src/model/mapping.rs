@@ -119,6 +119,10 @@ impl Model {
     ///
     /// It is one transducer, unless it needs both directions or has exceptions; then it is a cascade.
     pub fn compose(&self, next: &Model, context: &Context) -> Result<Model> {
+        self.split_like(next, context)?.then(&*next.split_like(self, context)?, context)
+    }
+
+    fn then(&self, next: &Model, context: &Context) -> Result<Model> {
         let alphabet = self.alphabet.with(next.alphabet.names());
         let first = self.parts_over(&alphabet, context)?;
         let second = next.parts_over(&alphabet, context)?;

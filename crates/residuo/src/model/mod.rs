@@ -8,6 +8,7 @@ mod language;
 mod mapping;
 mod metrics;
 mod one_word;
+mod parts;
 mod show;
 
 pub use apply::{Answer, Applier, Query};
@@ -107,8 +108,14 @@ impl Model {
     /// Whether two acceptors, or two transducers, give the same answers.
     pub fn compare(&self, other: &Model, context: &Context) -> Result<Comparison> {
         match (self.shape(), other.shape()) {
-            (Shape::Words, Shape::Words) => self.compare_languages(other, context),
-            (Shape::Pairs, Shape::Pairs) => self.compare_mappings(other, context),
+            (Shape::Words, Shape::Words) => {
+                let [first, second] = self.split_alike(other, context)?;
+                first.compare_languages(&second, context)
+            }
+            (Shape::Pairs, Shape::Pairs) => {
+                let [first, second] = self.split_alike(other, context)?;
+                first.compare_mappings(&second, context)
+            }
             _ => Err(Error::unsupported(format!(
                 "only two acceptors or two transducers can be compared, and these models are of the kinds {} and {}",
                 self.machine.kind(),

@@ -34,7 +34,7 @@ mod respond;
 mod summary;
 
 pub use data::Layout;
-use data::{Bundle, Memory, Record};
+use data::{Bundle, Memory, Record, Separator};
 use forest::Trainer;
 use lexical::Lexical;
 use paired::Paired;
@@ -68,6 +68,9 @@ impl Task {
 pub struct Morph {
     /// The names of all the features in training, sorted.
     features: Vec<String>,
+    /// What stood between them. A model of format 1 has none, and takes only semicolons.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    separator: Option<Separator>,
     /// What was learned from rows with lemmas, if there were any.
     lexical: Option<Lexical>,
     /// What was learned from pairs of forms, if there were any.
@@ -83,20 +86,28 @@ impl Morph {
         seed: u64,
         context: &Context,
     ) -> Result<(Self, Report)> {
-        let records = data::read(rows, layout, &message!("name them with "[layout]), context)?;
+        let mut records = data::read(rows, layout, &message!("name them with "[layout]), context)?;
         if records.is_empty() {
             return Err(Error::data("there are no rows to learn from"));
+        }
+        let separator = Separator::find(bundles(&records));
+        for record in &mut records {
+            for features in [&mut record.source_features, &mut record.features] {
+                *features = separator.read(features)?;
+            }
         }
         let trainer = Trainer::new(seed, context);
         let (pairs, named): (Vec<&Record>, Vec<&Record>) =
             sample(&records).into_iter().partition(|record| record.layout == Layout::Reinflection);
-        let bundles = records.iter().flat_map(|record| [&record.source_features, &record.features]);
-        let names: FxHashSet<&str> = bundles.flat_map(|text| Bundle::names(text)).collect();
+        // An atom such as `3,SG` is known both whole and by the names in it.
+        let mut names: FxHashSet<&str> = bundles(&records).flat_map(Bundle::names).collect();
+        names.extend(bundles(&records).flat_map(Bundle::atoms));
         let (lexical, estimate) =
             (!named.is_empty()).then(|| Lexical::learn(&named, trainer)).transpose()?.unzip();
         let paired = (!pairs.is_empty()).then(|| Paired::learn(&pairs, trainer)).transpose()?;
         let features = count::distinct(names).into_iter().map(str::to_owned).collect();
-        let morph = Self { features, lexical, paired, memory: Memory::new(&records) };
+        let memory = Memory::new(&records);
+        let morph = Self { features, separator: Some(separator), lexical, paired, memory };
         let estimate = estimate.unwrap_or_else(|| estimate::unmeasured("the rows name no lemmas"));
         let report = morph.training_report(&records, estimate);
         Ok((morph, report))
@@ -106,6 +117,9 @@ impl Morph {
     pub(crate) fn check(&self) -> Result<(), String> {
         if !self.features.is_sorted() || (self.lexical.is_none() && self.paired.is_none()) {
             return Err("its features are out of order, or it has no machines".to_owned());
+        }
+        if self.separator.is_some_and(|separator| !separator.is_sound()) {
+            return Err("its features have an unknown separator".to_owned());
         }
         self.memory.check()?;
         if let Some(Lexical { generator, analyser }) = &self.lexical {
@@ -118,6 +132,10 @@ impl Morph {
         }
         Ok(())
     }
+}
+
+fn bundles(records: &[Record]) -> impl Iterator<Item = &str> {
+    records.iter().flat_map(|record| [&*record.source_features, &*record.features])
 }
 
 /// The rows that trees are grown from. Any others are only listed.

@@ -40,7 +40,10 @@ impl Morph {
     fn ask(&self, question: Question<'_>) -> Result<Ranked> {
         let Question { source, source_features, features, .. } = question;
         data::check(Entry { source, source_features, features, form: "" })?;
-        self.ranked(question, &ApplyOptions { score: true, ..ApplyOptions::default() })
+        let options = ApplyOptions { score: true, ..ApplyOptions::default() };
+        let mut ranked = self.ranked(question, &options)?;
+        ranked.alternatives.iter_mut().for_each(|answer| self.write_features(answer));
+        Ok(ranked)
     }
 
     /// The answers to one line of cells with tabs between them.
@@ -59,11 +62,14 @@ impl Morph {
             self.ranked(Question { task, source, source_features, features }, options)?;
         if let Some(given) = given {
             let given = match split_analysis(&given).filter(|_| task == Task::Analyse) {
-                Some((lemma, features)) => Alternative::new(lemma, Some(features.to_owned())),
+                Some((lemma, features)) => {
+                    Alternative::new(lemma, Some(self.read_features(features)?))
+                }
                 None => Alternative::new(&given, None),
             };
             ranked.score = score(ranked.alternatives.iter().find(|it| same_answer(it, &given)));
         }
+        ranked.alternatives.iter_mut().for_each(|answer| self.write_features(answer));
         Ok(ranked)
     }
 
@@ -92,12 +98,13 @@ impl Morph {
         let mut expected = Alternative::new(form, None);
         if task == Task::Analyse {
             question = Question { source: form, features: "", ..question };
-            expected = Alternative::new(source, Some(Bundle::tidy(features)));
+            expected = Alternative::new(source, Some(Bundle::tidy(&self.read_features(features)?)));
         }
-        let got = self.ranked(question, options)?.alternatives.into_iter().next();
+        let mut got = self.ranked(question, options)?.alternatives.into_iter().next();
         let wanted = feature_set(&expected);
         let given = got.as_ref().map(feature_set).unwrap_or_default();
         let shared_features = given.iter().filter(|item| wanted.contains(item)).count();
+        got.iter_mut().chain([&mut expected]).for_each(|answer| self.write_features(answer));
         let mut cells = vec![question.source_features, question.source, question.features];
         cells.retain(|cell| !cell.is_empty());
         Ok(Trial {
@@ -108,7 +115,7 @@ impl Morph {
             got,
             shared_features,
             differing_features: wanted.len() + given.len() - 2 * shared_features,
-            unknown_features: self.unknown_features(question),
+            unknown_features: self.unknown_features(question)?,
         })
     }
 
@@ -116,14 +123,31 @@ impl Morph {
         self.features.binary_search_by(|known| known.as_str().cmp(feature)).is_ok()
     }
 
-    fn unknown_features(&self, question: Question<'_>) -> Vec<String> {
-        let names = Bundle::names(question.source_features).chain(Bundle::names(question.features));
-        count::distinct(names.filter(|name| !self.knows(name)).map(str::to_owned))
+    /// The user's features, with semicolons between them.
+    fn read_features(&self, features: &str) -> Result<String> {
+        match self.separator {
+            Some(separator) => separator.read_query(features, |name| self.knows(name)),
+            None => Ok(features.to_owned()),
+        }
+    }
+
+    /// Puts the user's own mark between the features of an answer.
+    fn write_features(&self, answer: &mut Alternative) {
+        if let (Some(separator), Some(features)) = (self.separator, &mut answer.features) {
+            *features = separator.write(features);
+        }
+    }
+
+    fn unknown_features(&self, question: Question<'_>) -> Result<Vec<String>> {
+        let known = self.read_features(question.source_features)?;
+        let wanted = self.read_features(question.features)?;
+        let names = Bundle::names(&known).chain(Bundle::names(&wanted));
+        Ok(count::distinct(names.filter(|name| !self.knows(name)).map(str::to_owned)))
     }
 
     fn ranked(&self, question: Question<'_>, options: &ApplyOptions) -> Result<Ranked> {
         let mut ranked = Ranked::default();
-        for name in self.unknown_features(question) {
+        for name in self.unknown_features(question)? {
             ranked.notes.push(format!("the feature {name} does not occur in the training data"));
         }
         if ranked.notes.is_empty() || !options.strict {
@@ -139,7 +163,10 @@ impl Morph {
         question: Question<'_>,
         options: &ApplyOptions,
     ) -> Result<Vec<Alternative>> {
-        let Question { task, source, source_features, features } = question;
+        let Question { task, source, .. } = question;
+        let source_features = &self.read_features(question.source_features)?;
+        let features = &self.read_features(question.features)?;
+        let question = Question { source_features, features, ..question };
         let mut seen = match task {
             Task::Inflect => self.memory.forms(source, None, features),
             Task::Reinflect => self.memory.forms(source, Some(source_features), features),

@@ -9,7 +9,7 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_segmentation::UnicodeSegmentation;
 
 /// The ties above and below, which join two letters into one segment.
-const TIES: [char; 2] = ['\u{361}', '\u{35C}'];
+pub(super) const TIES: [char; 2] = ['\u{361}', '\u{35C}'];
 /// Marks of syllables and stress, which carry no length mark or superscript.
 const BOUNDARIES: [char; 3] = ['.', 'ˈ', 'ˌ'];
 

@@ -3,17 +3,26 @@
 mod characters;
 mod memo;
 mod names;
+mod parts;
 mod respell;
 mod split;
+mod syllables;
 mod word;
 
 pub use characters::characters;
 pub(crate) use characters::normalize;
 pub use names::Names;
+pub(crate) use parts::{
+    compose, has_parts, is_block, is_joining_jamo, is_whole_syllable, may_compose, segments,
+};
 pub use respell::Respeller;
 use serde::{Deserialize, Serialize};
 pub use split::Splitter;
+pub(crate) use syllables::{join_signs, split_sign};
 pub use word::{AsWord, Word};
+
+use crate::Result;
+use crate::symbol::Alphabet;
 
 /// How the empty word is written, in and out.
 pub const EMPTY_WORD: &str = "<eps>";
@@ -47,6 +56,13 @@ pub enum Segmentation {
         /// Whether words are written with spaces between their symbols.
         spaced: bool,
     },
+    /// Like `Chars`, but a Hangul block, an Indic cluster, a pointed letter or a syllabary's sign
+    /// is read as its parts and written whole, and a prenasalised stop is one symbol.
+    Parts,
+    /// Code points, with Hangul read and written as jamo.
+    Jamo,
+    /// The longest match among these symbols, in text that is otherwise split as by `Parts`.
+    PartsAndInventory(Vec<String>),
 }
 
 impl Segmentation {
@@ -55,8 +71,37 @@ impl Segmentation {
         match self {
             Self::Space | Self::Longest { spaced: true, .. } => " ",
             Self::Separator(separator) => separator,
-            Self::Chars | Self::Codepoints | Self::Inventory(_) | Self::Longest { .. } => "",
+            _ => "",
         }
+    }
+
+    /// Whether the text of a word is just its symbols side by side.
+    pub(crate) fn concatenates(&self) -> bool {
+        self.joiner().is_empty() && !self.composes()
+    }
+
+    /// Whether parts are put together when a word is written.
+    pub(crate) fn composes(&self) -> bool {
+        matches!(self, Self::Parts | Self::PartsAndInventory(_))
+    }
+
+    /// Whether it takes Hangul blocks and their like apart.
+    pub(crate) fn is_in_parts(&self) -> bool {
+        matches!(self, Self::Parts | Self::Jamo)
+    }
+
+    /// Whether it reads plain text and leaves them whole.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.concatenates() && *self != Self::Jamo
+    }
+
+    /// The names of the symbols of `text`.
+    pub(crate) fn split(&self, text: &str) -> Result<Vec<String>> {
+        let spelling = Spelling { input: self.clone(), output: Self::Chars };
+        let mut splitter = Splitter::new(&spelling, Alphabet::default())?;
+        let mut word = Vec::new();
+        splitter.input(text, &mut word)?;
+        Ok(word.iter().map(|&symbol| splitter.alphabet().name(symbol).to_owned()).collect())
     }
 }
 
@@ -65,6 +110,11 @@ impl std::fmt::Display for Segmentation {
         match self {
             Self::Chars => write!(f, "characters"),
             Self::Codepoints => write!(f, "code points"),
+            Self::Parts => write!(f, "parts of syllables"),
+            Self::Jamo => write!(f, "code points, with Hangul as jamo"),
+            Self::PartsAndInventory(symbols) => {
+                write!(f, "parts of syllables, and an inventory of {}", symbols.len())
+            }
             Self::Space => write!(f, "tokens between spaces"),
             Self::Separator(separator) => write!(f, "tokens between {separator:?}"),
             Self::Inventory(symbols) | Self::Longest { symbols, .. } => {

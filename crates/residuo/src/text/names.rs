@@ -1,6 +1,7 @@
 //! Writing symbols and words for people to read.
 
-use super::{EMPTY_WORD, Segmentation, Spelling};
+use super::parts::on_circle;
+use super::{EMPTY_WORD, Segmentation, Spelling, compose};
 use crate::symbol::{Alphabet, Symbol};
 
 /// The most symbols of one word that a message quotes.
@@ -16,10 +17,11 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    /// One symbol as it is shown in a list, where a space would be invisible.
+    /// One symbol as it is shown in a list, where a space or a bare vowel sign would be lost.
     pub fn symbol(&self, symbol: Symbol) -> &'a str {
         match self.alphabet.name(symbol) {
             " " => "␣",
+            name if self.spelling.input.composes() => on_circle(name).unwrap_or(name),
             name => name,
         }
     }
@@ -63,10 +65,15 @@ impl<'a> Names<'a> {
             return text.push_str(EMPTY_WORD);
         };
         let joiner = segmentation.joiner();
+        let start = text.len();
         text.push_str(self.alphabet.name(first));
         for &symbol in rest {
             text.push_str(joiner);
             text.push_str(self.alphabet.name(symbol));
+        }
+        if segmentation.composes() {
+            let composed = compose(&text[start..]);
+            text.replace_range(start.., &composed);
         }
     }
 

@@ -4,6 +4,7 @@ use aho_corasick::{AhoCorasick, Anchored, Input, MatchKind, StartKind};
 
 use super::characters::{Bond, characters, normalize};
 use super::memo::Memo;
+use super::parts::{compose, decompose, is_block, segments};
 use super::{EMPTY_WORD, NO_BREAK_SPACE, Segmentation, Spelling};
 use crate::context::{MAX_SYMBOLS, MAX_WORD_LENGTH};
 use crate::symbol::{Alphabet, Symbol};
@@ -72,6 +73,9 @@ enum Method {
     Separator(String),
     Inventory(AhoCorasick),
     Longest(AhoCorasick),
+    Parts,
+    Jamo,
+    PartsAndInventory(AhoCorasick),
 }
 
 struct Side {
@@ -89,8 +93,13 @@ impl Side {
                 return Err(Error::option("symbols", "the separator is empty"));
             }
             Segmentation::Separator(separator) => Method::Separator(normalize(separator).into()),
-            Segmentation::Inventory(symbols) => Method::Inventory(matcher(symbols)?),
-            Segmentation::Longest { symbols, .. } => Method::Longest(matcher(symbols)?),
+            Segmentation::Inventory(symbols) => Method::Inventory(matcher(symbols, composed)?),
+            Segmentation::Parts => Method::Parts,
+            Segmentation::Jamo => Method::Jamo,
+            Segmentation::PartsAndInventory(symbols) => {
+                Method::PartsAndInventory(matcher(symbols, decomposed)?)
+            }
+            Segmentation::Longest { symbols, .. } => Method::Longest(matcher(symbols, composed)?),
         };
         Ok(Self { method, memo: Memo::default() })
     }
@@ -100,7 +109,7 @@ impl Side {
         if text == EMPTY_WORD {
             return Ok(());
         }
-        let by_bytes = matches!(self.method, Method::Chars | Method::Codepoints);
+        let by_bytes = matches!(self.method, Method::Chars | Method::Codepoints | Method::Parts);
         if by_bytes && text.len() <= MAX_WORD_LENGTH && self.memo.push_bytes(text, word) {
             return Ok(());
         }
@@ -127,16 +136,34 @@ impl Side {
             Method::Separator(separator) => writer.separated(&normalize(text), separator),
             Method::Inventory(matcher) => writer.longest_matches(&normalize(text), matcher),
             Method::Longest(matcher) => writer.matches_or_points(&normalize(text), matcher),
+            Method::Parts => segments(&compose(text)).try_for_each(|segment| writer.parts(segment)),
+            Method::PartsAndInventory(matcher) => writer.listed_parts(&decomposed(text), matcher),
+            Method::Jamo => normalize(text).split_inclusive(|_| true).try_for_each(|point| {
+                if point.starts_with(is_block) { writer.parts(point) } else { writer.symbol(point) }
+            }),
         }
     }
 }
 
-fn matcher(symbols: &[String]) -> Result<AhoCorasick> {
+fn composed(text: &str) -> String {
+    normalize(text).into_owned()
+}
+
+fn decomposed(text: &str) -> String {
+    compose(text).chars().flat_map(decompose).collect()
+}
+
+/// The length of the longest listed symbol that starts `text`.
+fn listed(matcher: &AhoCorasick, text: &str) -> Option<usize> {
+    matcher.find(Input::new(text).anchored(Anchored::Yes)).map(|found| found.end())
+}
+
+fn matcher(symbols: &[String], spell: fn(&str) -> String) -> Result<AhoCorasick> {
     let names = symbols.iter().filter(|name| !name.is_empty());
     AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostLongest)
         .start_kind(StartKind::Anchored)
-        .build(names.map(|name| normalize(name).into_owned()))
+        .build(names.map(|name| spell(name)))
         .map_err(|error| Error::option("inventory", error.to_string()))
 }
 
@@ -185,6 +212,12 @@ impl Writer<'_> {
         })
     }
 
+    /// Adds the parts of a block or a sign, or any other segment as it is.
+    fn parts(&mut self, segment: &str) -> Result<()> {
+        let Ok(whole) = segment.parse() else { return self.symbol(segment) };
+        decompose(whole).into_iter().try_for_each(|part| self.symbol(part.encode_utf8(&mut [0; 4])))
+    }
+
     fn spaced(&mut self, text: &str) -> Result<()> {
         let mut start = 0;
         for (at, byte) in text.bytes().enumerate() {
@@ -211,14 +244,13 @@ impl Writer<'_> {
 
     /// What the inventory lacks is split into characters, and its marks stay on their base.
     fn longest_matches(&mut self, mut text: &str, matcher: &AhoCorasick) -> Result<()> {
-        let listed = |text: &str| {
-            matcher.find(Input::new(text).anchored(Anchored::Yes)).map(|found| found.end())
-        };
         let character = |text: &str| characters(text).next().map_or(0, str::len);
         while !text.is_empty() {
-            let mut end = listed(text).unwrap_or_else(|| character(text));
+            let mut end = listed(matcher, text).unwrap_or_else(|| character(text));
             let rest = &text[end..];
-            if rest.starts_with(|c| self.memo.bond(c) != Bond::Base) && listed(rest).is_none() {
+            if rest.starts_with(|c| self.memo.bond(c) != Bond::Base)
+                && listed(matcher, rest).is_none()
+            {
                 let last = text[..end].floor_char_boundary(end - 1);
                 end = end.max(last + character(&text[last..]));
             }
@@ -231,13 +263,30 @@ impl Writer<'_> {
     /// What is not listed is split into code points, less its spaces.
     fn matches_or_points(&mut self, mut text: &str, matcher: &AhoCorasick) -> Result<()> {
         while let Some(first) = text.chars().next() {
-            let listed = matcher.find(Input::new(text).anchored(Anchored::Yes));
-            let (symbol, rest) =
-                text.split_at(listed.map_or(first.len_utf8(), |found| found.end()));
+            let listed = listed(matcher, text);
+            let (symbol, rest) = text.split_at(listed.unwrap_or(first.len_utf8()));
             if listed.is_some() || first != ' ' {
                 self.symbol(symbol)?;
             }
             text = rest;
+        }
+        Ok(())
+    }
+
+    /// A match runs on to the end of its last part, unless another match follows at once.
+    fn listed_parts(&mut self, text: &str, matcher: &AhoCorasick) -> Result<()> {
+        let mut start = 0;
+        let mut part_end = 0;
+        let mut parts = segments(text);
+        while start < text.len() {
+            let match_end = listed(matcher, &text[start..]).map(|length| start + length);
+            while part_end < match_end.unwrap_or(start + 1) {
+                part_end += parts.next().map_or(text.len(), str::len);
+            }
+            let end = match_end.filter(|&end| listed(matcher, &text[end..]).is_some());
+            let end = end.unwrap_or(part_end);
+            self.symbol(&compose(&text[start..end]))?;
+            start = end;
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ mod logs;
 mod queries;
 mod reading;
 mod recall;
+mod scripts;
 mod splitting;
 mod symbols;
 mod traces;

@@ -8,7 +8,7 @@ pub fn splitter(how: Segmentation) -> Splitter {
     Splitter::new(&Spelling { input: how.clone(), output: how }, Alphabet::default()).unwrap()
 }
 
-fn split(splitter: &mut Splitter, text: &str) -> Vec<String> {
+pub fn split(splitter: &mut Splitter, text: &str) -> Vec<String> {
     let mut word = Vec::new();
     splitter.input(text, &mut word).unwrap();
     word.iter().map(|&symbol| splitter.alphabet().name(symbol).to_owned()).collect()

@@ -18,7 +18,7 @@ use residuo::model::ApplyOptions;
 
 use crate::data::answers;
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/learners/fixtures/version-1");
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/learners/fixtures");
 
 pub struct Fixture {
     pub name: String,
@@ -61,8 +61,13 @@ impl Table {
 }
 
 fn files() -> BTreeSet<String> {
-    let entries = fs::read_dir(FOLDER).unwrap();
-    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    let mut files = BTreeSet::new();
+    for version in ["version-1", "version-2"] {
+        for entry in fs::read_dir(Path::new(FOLDER).join(version)).unwrap() {
+            files.insert(format!("{version}/{}", entry.unwrap().file_name().display()));
+        }
+    }
+    files
 }
 
 fn read(file: &str) -> String {

@@ -54,6 +54,20 @@ fn whole_clauses() {
 }
 
 #[test]
+fn a_syllabary_changes_its_vowels_alike_under_every_consonant() {
+    let syllable = |row: u32, vowel: u32| char::from_u32(0x1200 + 8 * row + vowel).unwrap();
+    let row = |first, last, (features, vowel): (&str, u32)| {
+        let spell = |vowel| String::from_iter([syllable(first, 0), syllable(last, vowel)]);
+        [spell(0), features.to_owned(), spell(vowel)]
+    };
+    let cells = [("V;PST;SG", 0), ("V;PST;PL", 1), ("V;IMP;SG", 5)];
+    let training: Vec<_> =
+        (0..36).flat_map(|n| cells.map(|cell| row(n / 6, n % 6, cell))).collect();
+    let test = cells.map(|cell| row(12, 13, cell));
+    answers(&learn(&file(&training)), Task::Inflect, &inflections(&test), 1.0);
+}
+
+#[test]
 fn pairs_of_clauses_are_enough_for_reinflection() {
     let (training, test) = split(languages::clausal);
     let pairs =

@@ -11,6 +11,7 @@ mod languages;
 mod layouts;
 mod new_lemmas;
 mod promises;
+mod separators;
 
 use residuo::Model;
 use residuo::model::{Answer, ApplyOptions};

@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use self::att::Tool;
 use crate::corpus::Shape;
+use crate::text::may_compose;
 pub use crate::transducer::{Move as Arc, State};
 use crate::{Context, Error, Model, Result};
 
@@ -106,6 +107,9 @@ pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Resu
 
 fn check_options(model: &Model, options: &ExportOptions) -> Result<()> {
     check_finite_state(model)?;
+    if matches!(options.format, Format::Foma | Format::Hfst | Format::Regex) {
+        check_reads_text(model)?;
+    }
     let ExportOptions { format, complete, keep_separators } = *options;
     let (name, message) = if complete && model.shape() != Shape::Words {
         ("complete", "it needs an acceptor, and this model gives outputs")
@@ -117,6 +121,19 @@ fn check_options(model: &Model, options: &ExportOptions) -> Result<()> {
         return Ok(());
     };
     Err(Error::option(name, message))
+}
+
+/// Refuses a model whose symbols a tool would not find in text.
+fn check_reads_text(model: &Model) -> Result<()> {
+    let in_parts = model.spelling.input.composes() || model.spelling.output.composes();
+    if in_parts && model.alphabet.names().any(|name| name.contains(may_compose)) {
+        return Err(Error::unsupported(message!(
+            "this model takes syllables apart, which the tool would not do; learn with "
+            [symbols = "chars"] " to keep them whole, or with " [symbols = "jamo"]
+            " for Hangul that the tool gets decomposed (NFD), or use " [format = "openfst"]
+        )));
+    }
+    Ok(())
 }
 
 /// Refuses a model that has no states and transitions.

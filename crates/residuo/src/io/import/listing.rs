@@ -6,7 +6,9 @@ use crate::machine::Machine;
 use crate::machine::automaton::Automaton;
 use crate::model::Origin;
 use crate::symbol::{Alphabet, StateId, Symbol, distinct};
-use crate::text::{Names, Segmentation, Spelling, characters, normalize};
+use crate::text::{
+    Names, Segmentation, Spelling, characters, has_parts, is_joining_jamo, normalize, segments,
+};
 use crate::transducer::{
     Builder, Direction, EPSILON, Move, OTHER, Relation, State, Support, Transducer, Word,
     unknown_names,
@@ -118,7 +120,9 @@ impl Listing {
             // A space is one more symbol that the machine may not name.
             let names: Vec<&str> = alphabet.names().chain([" "]).collect();
             let has_long = names.iter().any(|name| name.chars().count() > 1);
-            let how = if has_long { longest(&names, false) } else { Segmentation::Codepoints };
+            let has_jamo = names.iter().any(|name| name.contains(is_joining_jamo));
+            let points = if has_jamo { Segmentation::Jamo } else { Segmentation::Codepoints };
+            let how = if has_long { longest(&names, false) } else { points };
             return Spelling { input: how.clone(), output: how };
         }
         let is_character =
@@ -229,10 +233,14 @@ pub(super) fn segmentation<'a>(names: impl Iterator<Item = &'a str> + Clone) -> 
     let all = |test: &dyn Fn(&str) -> bool| names.clone().all(test);
     let separator =
         || SEPARATORS.into_iter().find(|separator| all(&|name| !name.contains(separator)));
-    if all(&|name| characters(name).count() == 1 && !is_mark(name)) {
+    if !all(&|name| !name.contains(is_joining_jamo)) && all(&|name| name.chars().count() == 1) {
+        Segmentation::Jamo
+    } else if all(&|name| characters(name).count() == 1 && !is_mark(name)) {
         Segmentation::Chars
     } else if all(&|name| name.chars().count() == 1) {
         Segmentation::Codepoints
+    } else if all(&|name| segments(name).count() == 1) && !all(&|name| !has_parts(name)) {
+        Segmentation::Parts
     } else if all(&|name| !name.contains(char::is_whitespace)) {
         Segmentation::Space
     } else if let Some(separator) = separator().filter(|_| all(&|name| name.trim() == name)) {

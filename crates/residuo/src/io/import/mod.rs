@@ -56,13 +56,26 @@ pub fn open_models(
         Some(pattern) => Pattern::parse(pattern, given.as_ref()).map(Box::new).map(Opened::Pattern),
         None => open_file(argument, options, context).map(Box::new).map(Opened::File),
     };
-    let opened: Vec<Opened> = arguments.iter().map(open).collect::<Result<_>>()?;
+    let mut opened: Vec<Opened> = arguments.iter().map(open).collect::<Result<_>>()?;
+    let in_parts = opened.iter().find_map(|opened| match opened {
+        Opened::File(model) => model.splits_into_parts().cloned(),
+        Opened::Pattern(_) => None,
+    });
+    for opened in &mut opened {
+        if let (Opened::Pattern(pattern), Some(_)) = (opened, &in_parts) {
+            **pattern = pattern.in_parts(given.as_ref(), context)?;
+        }
+    }
     let has_pattern = opened.iter().any(|opened| matches!(opened, Opened::Pattern(_)));
     let named = opened.iter().filter(|_| has_pattern).flat_map(|opened| match opened {
         Opened::File(model) => model.alphabet.names(),
         Opened::Pattern(pattern) => pattern.named.names(),
     });
-    let universe = given.unwrap_or_else(|| Alphabet::of(named));
+    let mut universe = given.unwrap_or_else(|| Alphabet::of(named));
+    if let Some(how) = in_parts {
+        let parts = universe.names().map(|name| how.split(name)).collect::<Result<Vec<_>>>()?;
+        universe = Alphabet::of(parts.iter().flatten().map(String::as_str));
+    }
     let finish = |opened| match opened {
         Opened::File(model) => Ok(*model),
         Opened::Pattern(pattern) => pattern.compile(&universe, context),

@@ -13,7 +13,7 @@ use crate::machine::Machine;
 use crate::machine::automaton::Automaton;
 use crate::model::Origin;
 use crate::symbol::{Alphabet, Symbol};
-use crate::text::{Spelling, characters, normalize};
+use crate::text::{Spelling, characters, is_whole_syllable, normalize, segments};
 use crate::{Budget, Context, Model, Result};
 
 /// The first of the private code points that stand in for characters such as `t͡ʃ` while parsing.
@@ -34,18 +34,38 @@ pub(super) struct Pattern {
 
 impl Pattern {
     pub fn parse(text: &str, given: Option<&Alphabet>) -> Result<Self> {
-        let pattern = Self::parse_as(text, true, given)?;
+        let pattern = Self::parse_as(text, characters(&normalize(text)), true, given)?;
         // A pattern that names an accent by itself is about code points, not whole characters.
         if !pattern.stand_ins.is_empty() && pattern.named.names().any(is_mark) {
-            return Self::parse_as(text, false, given);
+            return Self::parse_as(text, characters(&normalize(text)), false, given);
         }
         Ok(pattern)
     }
 
-    fn parse_as(text: &str, keep_whole: bool, given: Option<&Alphabet>) -> Result<Self> {
+    /// The pattern as it is read beside a model that splits characters into their parts.
+    pub fn in_parts(&self, given: Option<&Alphabet>, context: &Context) -> Result<Self> {
+        let text = &self.text;
+        let pattern = Self::parse_as(text, segments(&normalize(text)), true, given)?;
+        let (_, classes) = construct(&pattern.hir, text, &mut Budget::new(DOING, context))?;
+        for mut class in classes.into_iter().filter(|class| pattern.is_open(class)) {
+            class.negate();
+            if size(&class) <= SPELLED_OUT && members(&class).any(is_whole_syllable) {
+                let why = "beside this model a negated class matches one part of a syllable, so it cannot leave out a whole one";
+                return Err(refusal(text, why));
+            }
+        }
+        Ok(pattern)
+    }
+
+    fn parse_as<'a>(
+        text: &str,
+        characters: impl Iterator<Item = &'a str>,
+        keep_whole: bool,
+        given: Option<&Alphabet>,
+    ) -> Result<Self> {
         let mut stand_ins = IndexSet::new();
         let mut source = String::new();
-        for character in characters(&normalize(text)) {
+        for character in characters {
             let is_compound =
                 character.chars().count() > 1 && character.starts_with(char::is_alphabetic);
             let is_private = character.starts_with(|c| u32::from(c) >= FIRST_STAND_IN);

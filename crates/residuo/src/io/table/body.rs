@@ -30,14 +30,17 @@ impl Body {
         }
     }
 
-    /// Whether `text` is anywhere in it. This is far quicker than reading its rows.
-    pub fn contains(&self, text: &str, context: &Context) -> Result<bool> {
+    /// Whether any stretch of its text may pass `test`. This is far quicker than reading its rows.
+    pub fn any(&self, test: impl Fn(&str) -> bool, context: &Context) -> Result<bool> {
         match self {
-            Self::Table(table) => Ok(table.contains(text)),
-            Self::Text { bytes, encoding, .. } => {
+            Self::Table(table) => Ok(test(table.text())),
+            Self::Text { bytes, encoding, syntax } => {
                 let mut blocks = reopen(bytes, *encoding)?;
                 while let Some(block) = blocks.next(context)? {
-                    if memchr::memmem::find(block.text.as_bytes(), text.as_bytes()).is_some() {
+                    // An escape may stand for anything.
+                    let has_escape =
+                        matches!(syntax, Syntax::Json(_)) && block.text.contains("\\u");
+                    if has_escape || test(block.text) {
                         return Ok(true);
                     }
                 }

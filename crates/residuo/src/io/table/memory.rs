@@ -170,8 +170,8 @@ impl Table {
             && self.token_cells().any(|cell| self.text[cell].contains(text))
     }
 
-    pub(super) fn contains(&self, text: &str) -> bool {
-        self.text.contains(text)
+    pub(super) fn text(&self) -> &str {
+        &self.text
     }
 
     /// About how much memory it takes.

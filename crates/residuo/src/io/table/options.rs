@@ -93,7 +93,7 @@ pub struct ReadOptions {
     /// event. Groups may be named case, event and time.
     #[cfg_attr(feature = "clap", arg(long, value_name = "REGEX", allow_hyphen_values = true))]
     pub pattern: Option<String>,
-    /// How words split into symbols: chars, codepoints, space, tab, or a separator such as . or +
+    /// How words split into symbols: parts, chars, codepoints, jamo, space, tab, or a separator such as . or +
     #[cfg_attr(feature = "clap", arg(long, value_name = "HOW"))]
     pub symbols: Option<String>,
     /// Like --symbols, for the inputs of pairs.
@@ -316,13 +316,17 @@ fn both_sides(options: &ReadOptions) -> Result<Option<Segmentation>> {
 fn segmentation(option: &str, how: &str) -> Result<Segmentation> {
     match how {
         "chars" => Ok(Segmentation::Chars),
+        "parts" => Ok(Segmentation::Parts),
+        "jamo" => Ok(Segmentation::Jamo),
         "codepoints" => Ok(Segmentation::Codepoints),
         "space" | " " => Ok(Segmentation::Space),
         "tab" | "\\t" => Ok(Segmentation::Separator("\t".to_owned())),
         // A word here is a misspelt choice, and would make one symbol of every whole row.
         _ if how.len() != 1 && how.chars().all(|c| c.is_ascii_alphabetic()) => Err(Error::option(
             option,
-            format!("`{how}` is not chars, codepoints, space, tab, or a separator such as . or +"),
+            format!(
+                "`{how}` is not parts, chars, codepoints, jamo, space, tab, or a separator such as . or +"
+            ),
         )),
         _ if how.contains(['\n', '\r']) => {
             Err(Error::option(option, "a line break ends a row, so it cannot separate symbols"))

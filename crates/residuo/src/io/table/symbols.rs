@@ -14,7 +14,9 @@ use super::record::blame;
 use crate::corpus::{Line, Row, Shape};
 use crate::report::percent;
 use crate::stats::{Sampler, text_key};
-use crate::text::{EMPTY_WORD, Segmentation, Spelling, characters};
+use crate::text::{
+    EMPTY_WORD, Segmentation, Spelling, characters, has_parts, is_block, is_joining_jamo,
+};
 use crate::{Context, Error, Result};
 
 /// The most distinct words that are weighed.
@@ -33,8 +35,10 @@ pub(super) fn choose(parts: &[Part], reading: &Reading<'_>, context: &Context) -
     }
     let open: Vec<usize> =
         (0..=usize::from(is_paired)).filter(|&side| chosen[side].is_none()).collect();
-    let samples = if open.is_empty() { None } else { survey(parts, " ", context)? };
-    for side in open {
+    let may_split = |how: &_| matches!(how, Segmentation::Codepoints | Segmentation::Inventory(_));
+    let is_settled = open.is_empty() && !chosen.iter().flatten().any(may_split);
+    let samples = if is_settled { None } else { survey(parts, " ", context)? };
+    for &side in &open {
         chosen[side] = match &samples {
             _ if parts.iter().all(|part| part.tokens[side].is_some()) => Some(for_tokens(parts)),
             Some(samples) => {
@@ -51,8 +55,38 @@ pub(super) fn choose(parts: &[Part], reading: &Reading<'_>, context: &Context) -
     let like =
         |other: &Option<Segmentation>| other.clone().filter(|how| *how == Segmentation::Space);
     let input = input.or_else(|| like(&output));
-    let output = if is_paired { output.or_else(|| like(&input)) } else { input.clone() };
-    Ok(Spelling { input: input.unwrap_or_default(), output: output.unwrap_or_default() })
+    let output = output.or_else(|| like(&input));
+    let mut sides = [input.unwrap_or_default(), output.unwrap_or_default()];
+    if let Some(samples) = &samples {
+        take_apart(&mut sides, &open, samples);
+    }
+    let [input, output] = sides;
+    Ok(Spelling { output: if is_paired { output } else { input.clone() }, input })
+}
+
+/// Splits characters into their parts where they have any, and leaves jamo as jamo.
+fn take_apart(sides: &mut [Segmentation; 2], open: &[usize], samples: &[Survey; 2]) {
+    let needed = |side: usize| match (&sides[side], samples[side].script) {
+        (Segmentation::Codepoints, script) if script.has_jamo => Some(Segmentation::Jamo),
+        (Segmentation::Inventory(symbols), _) if samples.iter().any(|it| it.script.has_parts) => {
+            Some(Segmentation::PartsAndInventory(symbols.clone()))
+        }
+        (Segmentation::Chars, script) if script.has_parts && open.contains(&side) => {
+            let is_decomposed = script.has_jamo && !script.has_blocks;
+            Some(if is_decomposed { Segmentation::Jamo } else { Segmentation::Parts })
+        }
+        _ => None,
+    };
+    let needed = [needed(0), needed(1)];
+    let composes = needed.iter().flatten().any(Segmentation::composes);
+    for (side, how) in sides.iter_mut().enumerate() {
+        if let Some(own) = &needed[side] {
+            *how = own.clone();
+        } else if *how == Segmentation::Chars && open.contains(&side) && composes {
+            // Parts may be copied from one side to the other.
+            *how = Segmentation::Parts;
+        }
+    }
 }
 
 /// Withdraws the separator `+` from a side that never has a `+`, whose words would be single symbols.
@@ -89,16 +123,17 @@ fn for_tokens(parts: &[Part]) -> Segmentation {
     }
 }
 
-/// Samples both sides, unless the separator is nowhere to be found.
+/// Samples both sides, unless neither the separator nor a character with parts is to be found.
 fn survey(parts: &[Part], separator: &str, context: &Context) -> Result<Option<[Survey; 2]>> {
     let is_paired = parts[0].roles.shape == Shape::Pairs;
     let sides = &[0, 1][..=usize::from(is_paired)];
     let parts =
         numbered(parts).filter(|(_, part)| sides.iter().any(|&side| part.tokens[side].is_none()));
+    let finder = memchr::memmem::Finder::new(separator);
+    let matters = |text: &str| finder.find(text.as_bytes()).is_some() || has_parts(text);
     let mut is_found = false;
     for (_, part) in parts.clone() {
-        is_found =
-            is_found || part.body.contains(separator, context).map_err(|e| blame(e, &part.name))?;
+        is_found = is_found || part.body.any(matters, context).map_err(|e| blame(e, &part.name))?;
     }
     if !is_found {
         return Ok(None);
@@ -117,15 +152,16 @@ fn survey(parts: &[Part], separator: &str, context: &Context) -> Result<Option<[
         })
     };
     let mut samplers = [Sampler::new(SAMPLED), Sampler::new(SAMPLED)];
-    let mut examples = [None, None];
+    let mut samples: [Survey; 2] = Default::default();
     each_word(&mut |side, word, line| {
-        if examples[side].is_none() && word.contains(separator) {
-            examples[side] = Some(format!("{} on {line}", quoted(word)));
+        let Survey { example, script, .. } = &mut samples[side];
+        if example.is_none() && word.contains(separator) {
+            *example = Some(format!("{} on {line}", quoted(word)));
         }
+        script.note(word);
         samplers[side].offer(text_key(&[word]), || (Kind::of(word, separator), line));
     })?;
-    let mut samples = samplers.map(|sampler| Survey { words: sampler.finish(), example: None });
-    [samples[0].example, samples[1].example] = examples;
+    [samples[0].words, samples[1].words] = samplers.map(Sampler::finish);
     let is_doubtful =
         |sample: &Survey| sample.share(&[Kind::Solid]).is_some_and(|share| share < MOST);
     if samples.iter().any(is_doubtful) && samples.iter().any(|sample| sample.example.is_some()) {
@@ -162,12 +198,32 @@ impl Kind {
     }
 }
 
+/// What any word of one side holds.
+#[derive(Clone, Copy, Default)]
+struct Script {
+    has_parts: bool,
+    has_blocks: bool,
+    has_jamo: bool,
+}
+
+impl Script {
+    fn note(&mut self, word: &str) {
+        if !word.is_ascii() && has_parts(word) {
+            self.has_parts = true;
+            self.has_blocks |= word.contains(is_block);
+            self.has_jamo |= word.contains(is_joining_jamo);
+        }
+    }
+}
+
 /// A sample of the distinct words of one side.
+#[derive(Default)]
 struct Survey {
     /// Each word's kind and first line, by its key.
     words: BTreeMap<u64, (Kind, Line)>,
     /// The first word with the separator, for a message.
     example: Option<String>,
+    script: Script,
 }
 
 impl Survey {

@@ -64,7 +64,11 @@ pub(super) fn unseen_segments(words: &Words, table: &FeatureTable) -> Vec<String
         return Vec::new();
     }
     // Text that is not written with separators could not be split into longer segments.
-    unseen.retain(|name| !has_characters(words) || characters(name).count() == 1);
+    let is_whole = |name| match &words.spelling.input {
+        how if how.is_in_parts() => how.split(name).is_ok_and(|parts| parts.len() == 1),
+        _ => !has_characters(words) || characters(name).count() == 1,
+    };
+    unseen.retain(|&name| is_whole(name));
     unseen.into_iter().map(str::to_owned).collect()
 }
 

@@ -55,15 +55,17 @@ impl Model {
 
     /// The words that either model accepts. Symbols are matched by name.
     pub fn union(&self, other: &Model, context: &Context) -> Result<Model> {
-        let (alphabet, [one, other]) = self.on_one_alphabet(other, context)?;
-        Ok(self.derived("union", alphabet, Automaton::new(one.union(&other))))
+        let [first, second] = self.split_alike(other, context)?;
+        let (alphabet, [one, other]) = first.on_one_alphabet(&second, context)?;
+        Ok(first.derived("union", alphabet, Automaton::new(one.union(&other))))
     }
 
     /// The words that both models accept. Symbols are matched by name.
     pub fn intersection(&self, other: &Model, context: &Context) -> Result<Model> {
-        let (alphabet, [one, other]) = self.on_one_alphabet(other, context)?;
-        let both = one.intersection(&other, context)?;
-        Ok(self.derived("intersection", alphabet, Automaton::new(both)))
+        let [first, second] = self.split_alike(other, context)?;
+        let (alphabet, [one, other]) = first.on_one_alphabet(&second, context)?;
+        let both = Automaton::new(one.intersection(&other, context)?);
+        Ok(first.derived("intersection", alphabet, both))
     }
 
     /// The words over the model's symbols that it rejects.

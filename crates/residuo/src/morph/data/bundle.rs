@@ -99,6 +99,11 @@ impl Bundle {
         text.split([';', ',', '(', ')']).map(str::trim).filter(|name| !name.is_empty())
     }
 
+    /// The items that have no brackets.
+    pub fn atoms(text: &str) -> impl Iterator<Item = &str> {
+        split(text, &[';']).filter(|item| !item.contains('('))
+    }
+
     /// The text of a bundle without its empty features and stray spaces.
     pub fn tidy(text: &str) -> String {
         split(text, &[';']).collect::<Vec<_>>().join(";")
@@ -119,7 +124,7 @@ impl fmt::Display for Bundle {
 }
 
 /// The pieces of `text` between those separators that stand outside all brackets.
-fn split<'a>(text: &'a str, separators: &'a [char]) -> impl Iterator<Item = &'a str> {
+pub(super) fn split<'a>(text: &'a str, separators: &'a [char]) -> impl Iterator<Item = &'a str> {
     let mut depth = 0;
     let pieces = text.split(move |character| {
         depth += i32::from(character == '(') - i32::from(character == ')');

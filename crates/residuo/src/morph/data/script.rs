@@ -1,8 +1,8 @@
 //! Between text and the letters that the machines read and write.
 //!
 //! The letters are chosen so that what stays the same in a paradigm looks the same: a mark that
-//! sits on many bases is a letter of its own, and a letter has one shape wherever it stands.
-//! Writing undoes all this as the training text would.
+//! sits on many bases is a letter of its own, a syllabary's sign is a consonant and a vowel, and a
+//! letter has one shape wherever it stands. Writing undoes all this as the training text would.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use super::Record;
 use crate::morph::count;
 use crate::morph::tuning::BASES_OF_A_FREE_MARK;
 use crate::segments::vowels;
+use crate::text::{join_signs, split_sign};
 
 /// A code point, or from [`Script::FIRST_FREE`] on a symbol that a machine has made up.
 pub type Letter = u32;
@@ -38,6 +39,9 @@ pub struct Script {
     free_marks: Vec<char>,
     /// The letters that take their final shape at the end of a word.
     finals: Vec<char>,
+    /// Whether the signs of syllabaries are split.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    splits_signs: bool,
     /// Sorted.
     pub vowels: Vec<Letter>,
     /// Whether marks are written apart from their bases.
@@ -67,6 +71,7 @@ impl Script {
         let mut script = Self {
             free_marks: free_marks(&marked),
             finals: finals(&marked),
+            splits_signs: marked.iter().any(|word| word.contains(|c| split_sign(c).is_some())),
             decomposed: only(is_nfd, is_nfc) > only(is_nfc, is_nfd),
             swapped: swapped(&marked),
             ..Self::default()
@@ -106,6 +111,8 @@ impl Script {
         if let Some(whole) = base.and_then(|base| compose(base, character)) {
             letters.pop();
             letters.push(whole.into());
+        } else if let Some(parts) = split_sign(character).filter(|_| self.splits_signs) {
+            letters.extend(parts.map(Letter::from));
         } else {
             let mut folded = FINAL_SHAPES.iter().filter(|(usual, _)| self.finals.contains(usual));
             let shapes = folded.find(|(_, last)| *last == character);
@@ -139,6 +146,8 @@ impl Script {
     }
 
     fn respell(&self, text: &str) -> String {
+        let joined = self.splits_signs.then(|| join_signs(text));
+        let text = joined.as_deref().unwrap_or(text);
         let mut characters: Vec<char> =
             if self.decomposed { text.nfd().collect() } else { text.nfc().collect() };
         for end in 1..characters.len() {

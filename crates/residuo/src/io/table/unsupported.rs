@@ -3,8 +3,10 @@
 use crate::{Error, Result};
 
 /// What a format is called, how its files start, and how their names end.
+type Signature = (&'static str, &'static [&'static [u8]], &'static [&'static str]);
+
 #[rustfmt::skip]
-const FORMATS: [(&str, &[&[u8]], &[&str]); 17] = [
+const FORMATS: [Signature; 17] = [
     ("an old .xls workbook, or one with a password", &[b"\xD0\xCF\x11\xE0"], &[]),
     ("PDF", &[b"%PDF-"], &[]),
     ("RTF", &[b"{\\rtf"], &[]),
@@ -28,7 +30,7 @@ const FORMATS: [(&str, &[&[u8]], &[&str]); 17] = [
 pub(super) fn refuse(start: &[u8], name: &str) -> Result<()> {
     let ending = super::source::ending(name);
     let start: Vec<u8> = start.iter().copied().filter(|&byte| byte != b'\r').take(100).collect();
-    let is_it = |(_, starts, endings): &&(&str, &[&[u8]], &[&str])| {
+    let is_it = |(_, starts, endings): &&Signature| {
         starts.iter().any(|bytes| start.starts_with(bytes)) || endings.contains(&ending.as_str())
     };
     let Some((format, ..)) = FORMATS.iter().find(is_it) else { return Ok(()) };

@@ -76,18 +76,22 @@ impl Census {
         let too_large = |index: &PatternIndex| index.patterns().symbols().len() > MAX_GRAMMAR_SIZE;
         index.widen(class.view.k, symbols);
         profile.clear();
-        scanner.scan(word, |pattern, _| {
-            let number = index.intern(pattern);
-            if class.threshold.is_some() {
-                profile.push(Symbol::new(number));
-            }
-            match counts.get_mut(number) {
-                Some(total) => *total = total.saturating_add(count),
-                None if too_large(index) => return Next::Stop,
-                None => counts.push(count),
-            }
-            Next::Continue
-        });
+        scanner.scan(
+            word,
+            #[inline(always)]
+            |pattern, _| {
+                let number = index.intern(pattern);
+                if class.threshold.is_some() {
+                    profile.push(Symbol::new(number));
+                }
+                match counts.get_mut(number) {
+                    Some(total) => *total = total.saturating_add(count),
+                    None if too_large(index) => return Next::Stop,
+                    None => counts.push(count),
+                }
+                Next::Continue
+            },
+        );
         if let Some(threshold) = class.threshold {
             make_profile(profile, threshold);
             profiles.intern(profile);

@@ -13,22 +13,20 @@ pub fn text_key(texts: &[&str]) -> u64 {
     let mut key = 0;
     for text in texts {
         let (blocks, rest) = text.as_bytes().as_chunks::<8>();
-        key = mix(key ^ text.len() as u64);
         for &block in blocks {
             key = mix(key ^ u64::from_le_bytes(block));
         }
-        key = mix(key ^ rest.iter().fold(0, |block, &byte| block << 8 | u64::from(byte)));
+        let length = u64::from(text.len() as u8);
+        key = mix(key ^ rest.iter().fold(length, |block, &byte| block << 8 | u64::from(byte)));
     }
-    key
+    mix(key)
 }
 
-/// One step of SplitMix64, in which each bit of the result depends on every bit of `value`.
+/// A wide product folded onto itself, so that each bit of the result depends on all of `value`.
 #[inline]
-fn mix(mut value: u64) -> u64 {
-    value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    value ^ value >> 31
+fn mix(value: u64) -> u64 {
+    let product = u128::from(value ^ 0x9e37_79b9_7f4a_7c15) * 0xbf58_476d_1ce4_e5b9;
+    (product >> 64) as u64 ^ product as u64
 }
 
 /// A sample that is being drawn. It holds about twice its size at most.

@@ -133,3 +133,36 @@ fn damaged_workbooks_are_read_or_refused() {
     }
     assert!((1..500).contains(&read));
 }
+
+#[test]
+fn plain_rows_read_as_they_do_beside_ids() {
+    let cells = ["ab", "b", "", "NA", "Nab", "?", "UF", "SF", "é", "-", "<eps>", "7", "[a", "_"];
+    let mut random = Rng::with_seed(3);
+    for _ in 0..200 {
+        let rows = (0..20).map(|_| {
+            format!("{}\t{}", pick(&mut random, &cells[..]), pick(&mut random, &cells[..]))
+        });
+        let rows: Vec<String> = rows.filter(|row| row != "\t" && row != "UF\tSF").collect();
+        let plain = of(source("a.tsv", format!("UF\tSF\n{}\n", rows.join("\n")))).rows();
+        let with_ids =
+            of(source("a.tsv", format!("UF\tSF\tid\n{}\tx\n", rows.join("\tx\n")))).rows();
+        assert_eq!(Vec::from_iter(plain.iter().map(|row| format!("x: {row}"))), with_ids);
+    }
+}
+
+#[test]
+fn cells_end_where_a_plain_split_ends_them() {
+    let mut random = Rng::with_seed(4);
+    for _ in 0..500 {
+        let mut cell = || {
+            String::from_iter(
+                (0..random.usize(1..12))
+                    .map(|_| pick(&mut random, &['a', '\u{8}', 'ĉ', 'Ŋ', '\u{89}'])),
+            )
+        };
+        let rows: Vec<Vec<String>> = (0..4).map(|_| vec![cell(), cell(), cell()]).collect();
+        let text = Vec::from_iter(rows.iter().map(|row| row.join("\t"))).join("\n");
+        let read = read_cells(&source("a.tsv", text)).unwrap();
+        assert_eq!(Vec::from_iter(read.into_iter().map(|(_, cells)| cells)), rows);
+    }
+}

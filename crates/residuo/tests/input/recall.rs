@@ -115,3 +115,10 @@ fn analysis_takes_the_column_of_forms() {
         assert!(lines.starts_with("walk V;PST\n"), "{lines}");
     }
 }
+
+#[test]
+fn a_saved_model_still_knows_its_columns() {
+    let saved = include_bytes!("../learners/fixtures/version-2/remembered-log.json");
+    let log = csv("shop,order,step,on\nx,1,b,01/02/2024\ny,1,c,03/01/2024\nx,1,a,02/01/2024\n");
+    assert_eq!(asked(log, &Model::from_bytes(saved).unwrap()), ["2 1: a b"]);
+}

@@ -39,15 +39,22 @@ pub(super) fn group(
     let mut cases: IndexMap<Box<str>, Case, FxBuildHasher> = IndexMap::default();
     let mut names = Alphabet::default();
     let mut events = Vec::new();
+    let mut latest_case = 0;
     let mut clocks = Clocks::new(roles);
     let mut reader = RowReader::new(roles, 0, [None, None]);
     scan(&mut |record| {
         reader.read(record, &mut |row: &Row<'_>| {
             let id = row.id.unwrap_or_default();
-            let at = cases.get_index_of(id).unwrap_or_else(|| {
-                let case = Case { first_line: record.line, valid: true, events: Vec::new() };
-                cases.insert_full(id.into(), case).0
-            });
+            // The events of a case mostly come together.
+            let is_same = cases.get_index(latest_case).is_some_and(|(latest, _)| **latest == *id);
+            let at = is_same
+                .then_some(latest_case)
+                .or_else(|| cases.get_index_of(id))
+                .unwrap_or_else(|| {
+                    let case = Case { first_line: record.line, valid: true, events: Vec::new() };
+                    cases.insert_full(id.into(), case).0
+                });
+            latest_case = at;
             cases[at].valid &= row.valid;
             cases[at].events.push(events.len());
             events.push(names.intern(row.input));

@@ -111,7 +111,7 @@ impl Header {
     }
 
     /// Whether a filled row is a copy of this header. In a single column, that may be a word.
-    #[inline]
+    #[inline(always)]
     pub fn is_repeated_by(&self, cells: &[&str]) -> bool {
         let starts_alike = cells[0].bytes().next() == self.names[0].bytes().next();
         starts_alike && self.line > 0 && {

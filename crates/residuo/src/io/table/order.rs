@@ -44,6 +44,7 @@ impl<'a> Clocks<'a> {
     }
 
     /// Reads the times of the next event, and drops the readings that they rule out.
+    #[inline]
     pub fn add(&mut self, cells: &[&str]) -> Result<()> {
         let mut at = 0;
         while let Some(clock) = self.clocks.get_mut(at) {

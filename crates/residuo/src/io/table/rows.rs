@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use memchr::memchr2;
-
 use super::cell::{is_missing, label, number, quoted};
 use super::census::Census;
+use super::header::Header;
 use super::record::{Record, Unread, fault};
 use super::roles::Roles;
 use crate::corpus::{Line, Row, Shape};
@@ -19,8 +18,8 @@ pub(super) struct RowReader<'a> {
     file: u32,
     /// How many cells a row must have.
     needed: usize,
-    /// Whether a row of the right width needs no work but taking its words, as most do.
-    is_plain: bool,
+    /// How many words a row has, where they are its first cells and stand as they are; else 0.
+    plain_width: usize,
     respellers: [Option<Respeller>; 2],
     /// Room for an input and an output that have to be rewritten.
     buffers: [String; 2],
@@ -36,12 +35,14 @@ impl<'a> RowReader<'a> {
             && !roles.is_log
             && roles.used().len() == roles.words.len()
             && respellers.iter().all(Option::is_none)
-            && roles.wrappings == [None; 2];
+            && roles.wrappings == [None; 2]
+            && roles.filter.wanted.is_empty()
+            && roles.words.iter().copied().eq(0..roles.words.len());
         Self {
             roles,
             file,
             needed: last.map_or(0, |last| last + 1),
-            is_plain,
+            plain_width: if is_plain { roles.words.len() } else { 0 },
             respellers,
             buffers: Default::default(),
             sum: 0.0,
@@ -50,8 +51,47 @@ impl<'a> RowReader<'a> {
     }
 
     /// Shows `visit` the row that a record holds, if it holds one.
-    #[inline]
+    #[inline(always)]
     pub fn read(
+        &mut self,
+        record: &Record<'_>,
+        visit: &mut (impl FnMut(&Row<'_>) -> Result<()> + ?Sized),
+    ) -> Result<()> {
+        let Some([input, output]) = self.plain_words(record) else {
+            return self.read_any(record, visit);
+        };
+        self.census.rows += 1;
+        visit(&Row { line: self.place(record), input, output, ..Row::default() })
+            .map_err(|error| error.on_line(record.line))
+    }
+
+    /// The words of a row that needs no further look, as most do.
+    #[inline(always)]
+    fn plain_words<'r>(&self, &Record { line, cells, .. }: &Record<'r>) -> Option<[&'r str; 2]> {
+        let is_word = |cell: &str| matches!(cell.as_bytes(), [b'0'..=b'9' | b'A'.., ..]);
+        let words = match (cells, self.plain_width) {
+            (&[word], 1) if is_word(word) => [word, ""],
+            (&[input, output], 2)
+                if is_word(input) && is_word(output) && !may_mark_a_gap(output) =>
+            {
+                [input, output]
+            }
+            _ => return None,
+        };
+        let is_heading = |header: &Header| line <= header.line || header.is_repeated_by(cells);
+        let has_break = || cells.iter().any(|cell| refuse_breaks(cell, line).is_err());
+        let needs_a_look = self.roles.header.as_ref().is_some_and(is_heading)
+            || (self.roles.may_hold_breaks && has_break());
+        (!needs_a_look).then_some(words)
+    }
+
+    #[inline(always)]
+    fn place(&self, record: &Record<'_>) -> Line {
+        Line { file: self.file, number: record.line.try_into().unwrap_or(u32::MAX) }
+    }
+
+    #[inline(never)]
+    fn read_any(
         &mut self,
         record: &Record<'_>,
         visit: &mut (impl FnMut(&Row<'_>) -> Result<()> + ?Sized),
@@ -60,8 +100,7 @@ impl<'a> RowReader<'a> {
         if self.is_not_data(record) {
             return Ok(());
         }
-        let place = Line { file: self.file, number: line.try_into().unwrap_or(u32::MAX) };
-        let mut row = Row { line: place, ..Row::default() };
+        let mut row = Row { line: self.place(record), ..Row::default() };
         match self.check(record, &mut row) {
             Ok(true) => {}
             Ok(false) => return Ok(()),
@@ -72,7 +111,7 @@ impl<'a> RowReader<'a> {
             texts = entry_cells(roles, cells).into_iter().map(with_plain_spaces).collect();
             entry = texts.iter().map(AsRef::as_ref).collect();
             (row.cells, row.layout) = (&entry, roles.layout);
-        } else if !self.is_plain {
+        } else {
             let [inputs, outputs] = &mut self.respellers;
             let [input_buffer, output_buffer] = &mut self.buffers;
             let rewritten = |error: Error| error.on_line(line);
@@ -100,7 +139,7 @@ impl<'a> RowReader<'a> {
     }
 
     /// Counts a row that is blank, a title, a header, a comment or filtered out.
-    #[inline]
+    #[inline(always)]
     fn is_not_data(&mut self, &Record { line, cells, unread, .. }: &Record<'_>) -> bool {
         let (roles, census) = (self.roles, &mut self.census);
         if cells.is_empty() {
@@ -121,7 +160,7 @@ impl<'a> RowReader<'a> {
     }
 
     /// Fills in a row from its cells as they stand, and says whether it is one to pass on.
-    #[inline]
+    #[inline(always)]
     fn check<'r>(&mut self, record: &Record<'r>, row: &mut Row<'r>) -> Result<bool> {
         let (roles, &Record { line, cells, values, .. }) = (self.roles, record);
         if cells.is_empty() || cells.len() < self.needed || cells.len() > roles.widest {
@@ -129,21 +168,19 @@ impl<'a> RowReader<'a> {
         }
         let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
         let value = |column: usize| values.get(column).copied().unwrap_or_default();
-        if !self.is_plain {
-            row.valid = roles.label.map_or(Ok(true), |column| self.valid(cell(column), line))?;
-            if !row.valid && roles.shape != Shape::Words {
-                self.census.left_out.add(line);
+        row.valid = roles.label.map_or(Ok(true), |column| self.valid(cell(column), line))?;
+        if !row.valid && roles.shape != Shape::Words {
+            self.census.left_out.add(line);
+            return Ok(false);
+        }
+        if let Some(column) = roles.count {
+            let count = self.count(value(column), line, row)?;
+            if self.is_total(count, cells) {
                 return Ok(false);
             }
-            if let Some(column) = roles.count {
-                let count = self.count(value(column), line, row)?;
-                if self.is_total(count, cells) {
-                    return Ok(false);
-                }
-            }
-            row.rating = roles.rating.map_or(Ok(None), |column| rating(value(column), line))?;
-            row.id = roles.id.map(cell);
         }
+        row.rating = roles.rating.map_or(Ok(None), |column| rating(value(column), line))?;
+        row.id = roles.id.map(cell);
         if roles.may_hold_breaks {
             roles
                 .words
@@ -157,7 +194,7 @@ impl<'a> RowReader<'a> {
                 (row.input, row.output) = (cell(input), cell(output));
                 let is_unknown = match row.output.as_bytes() {
                     [] => row.input.chars().count() >= roles.erased_below,
-                    [b'N' | b'<' | b'#' | b'?', ..] => {
+                    _ if may_mark_a_gap(row.output) => {
                         roles.missing.contains(&row.output) && row.input != row.output
                     }
                     _ => false,
@@ -312,7 +349,7 @@ fn rating(cell: &str, line: u64) -> Result<Option<f64>> {
 
 #[inline]
 fn refuse_breaks(cell: &str, line: u64) -> Result<()> {
-    if memchr2(b'\t', b'\n', cell.as_bytes()).is_none() {
+    if !cell.bytes().any(|byte| byte == b'\t' || byte == b'\n') {
         return Ok(());
     }
     Err(fault(
@@ -351,4 +388,10 @@ fn with_plain_spaces(cell: &str) -> Cow<'_, str> {
         plain.push_str(piece);
     }
     plain.into()
+}
+
+/// Whether an output starts as the marks for a missing value do.
+#[inline]
+fn may_mark_a_gap(output: &str) -> bool {
+    output.len() <= "<NA>".len() && matches!(output.as_bytes(), [b'N' | b'<' | b'#' | b'?', ..])
 }

@@ -32,7 +32,7 @@ impl Comments {
     }
 
     /// Whether a row that is not blank is a comment, or a line drawn under a header.
-    #[inline]
+    #[inline(always)]
     pub fn include(self, cells: &[&str]) -> bool {
         match (self, cells[0].as_bytes()) {
             (Self::None, _) => false,
@@ -44,6 +44,7 @@ impl Comments {
     }
 }
 
+#[cold]
 fn is_rule(cells: &[&str]) -> bool {
     let is_line = |cell: &&str| cell.contains("---") && cell.trim_matches(['-', ':']).is_empty();
     filled(cells) > 1 && cells.iter().filter(|cell| !cell.is_empty()).all(is_line)

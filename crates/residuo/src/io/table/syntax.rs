@@ -1,6 +1,6 @@
 //! Splitting lines into cells.
 
-use memchr::{memchr, memchr2_iter};
+use memchr::memchr;
 
 use super::cell::trimmed;
 use super::decode::{Block, MAX_ROW_BYTES, row_too_long};
@@ -117,15 +117,20 @@ impl Parser<'_> {
 fn split_plain(block: Block<'_>, separator: u8, visit: Visit<'_>) -> Result<()> {
     let (text, bytes) = (block.text, block.text.as_bytes());
     let (mut cells, mut start, mut line) = (Vec::new(), 0, block.first_line);
-    for end in memchr2_iter(b'\n', separator, bytes) {
-        cells.push(trimmed(&text[start..end]));
-        start = end + 1;
-        if bytes[end] == b'\n' {
-            visit(&Record::new(line, &cells))?;
-            cells.clear();
-            line += 1;
-        } else if cells.len() >= MAX_COLUMNS {
-            return Err(too_many_cells(line));
+    for offset in (0..bytes.len()).step_by(8) {
+        let mut ends = ends_among_eight(&bytes[offset..], separator);
+        while ends != 0 {
+            let end = offset + ends.trailing_zeros() as usize / 8;
+            ends &= ends - 1;
+            cells.push(trimmed(&text[start..end]));
+            start = end + 1;
+            if bytes[end] == b'\n' {
+                visit(&Record::new(line, &cells))?;
+                cells.clear();
+                line += 1;
+            } else if cells.len() >= MAX_COLUMNS {
+                return Err(too_many_cells(line));
+            }
         }
     }
     if start < text.len() || !cells.is_empty() {
@@ -133,6 +138,23 @@ fn split_plain(block: Block<'_>, separator: u8, visit: Visit<'_>) -> Result<()> 
         visit(&Record::new(line, &cells))?;
     }
     Ok(())
+}
+
+/// The top bit of each of the first eight bytes that ends a cell.
+///
+/// Cells are short, so this is quicker than starting a search for each.
+#[inline(always)]
+fn ends_among_eight(bytes: &[u8], separator: u8) -> u64 {
+    const LOW_BITS: u64 = u64::from_le_bytes([0x7F; 8]);
+    let eight = match bytes.first_chunk() {
+        Some(&eight) => u64::from_le_bytes(eight),
+        None => bytes.iter().rfold(0, |eight, &byte| eight << 8 | u64::from(byte)),
+    };
+    let equal_to = |byte: u8| {
+        let difference = eight ^ u64::from_le_bytes([byte; 8]);
+        !(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS)
+    };
+    equal_to(b'\n') | equal_to(separator)
 }
 
 /// Reads the quotes of RFC 4180 strictly.

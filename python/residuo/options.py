@@ -46,7 +46,9 @@ class Limits(TypedDict, total=False):
 
 
 class ReadOptions(Limits, total=False):
-    format: Literal["lines", "tsv", "csv", "xlsx", "abbadingo", "pautomac", "dictionary", "jsonl", "xes"]
+    format: Literal[
+        "lines", "tsv", "csv", "xlsx", "abbadingo", "pautomac", "dictionary", "jsonl", "xes"
+    ]
     encoding: Text
     sheet: Text
     header: bool

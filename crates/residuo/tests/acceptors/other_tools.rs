@@ -125,6 +125,8 @@ fn the_signs_of_a_tool_settle_how_its_file_is_read() {
     for text in [openfst_acceptor, lines_out_of_order, start_printed_first] {
         assert!(are_equal(&att(text), &pattern("ab")), "{text}");
     }
+    let cycle_through_zero = "1\t0\ta\ta\n0\t1\tb\tb\n0\n";
+    assert!(are_equal(&att(cycle_through_zero), &pattern("a(ba)*")));
     let apertium = "0\t1\ta\ta\t0.000000\t\n1\t2\tε\ts\t0.000000\t\n2\t0.000000\n";
     assert_eq!(answers(&att(apertium), "a"), "as");
     assert_eq!(answers(&att("0\t0\t0\t1\t0.000000\n0\t0.000000\n"), "00"), "11");
@@ -134,12 +136,12 @@ fn the_signs_of_a_tool_settle_how_its_file_is_read() {
 fn a_file_that_could_mean_two_things_needs_its_dialect() {
     let zero = "0\t1\t1\t2\n1\t2\t0\t3\n2\t3\t2\t0\n3\n";
     let whole_weights = "0\t1\ta\t2\n1\n";
-    let two_starts = "1\t0\ta\ta\n0\t1\tb\tb\n0\n";
+    let two_starts = "1\t2\ta\ta\n0\t2\tb\tb\n2\n";
     let greek = "0\t1\tε\ts\n1\n";
     for (text, words, dialect, wanted, in_foma) in [
         (zero, "12|102", Dialect::Openfst, "23|<none>", "<none>|230"),
         (whole_weights, "a", Dialect::OpenfstAcceptor, "accept", "2"),
-        (two_starts, "a|", Dialect::Openfst, "accept|reject", "reject|accept"),
+        (two_starts, "a|b", Dialect::Openfst, "accept|reject", "reject|accept"),
         (greek, "|ε", Dialect::Apertium, "s|<none>", "<none>|s"),
     ] {
         assert_refused(read_att(text, &context()), "say which with `dialect: ");

@@ -204,7 +204,8 @@ impl Survey {
     }
 
     /// OpenFst starts in the state of the first line, and the others in state 0. With no sign of the
-    /// tool, the start is the one of the two that leads to the other.
+    /// tool, the start is the one of the two that leads to the other. If each does, OpenFst wrote the
+    /// file, as the others write state 0 first.
     fn start(&self, words: Words, text: &str) -> Result<Option<StateId>> {
         let Some(number) = self.first else { return Ok(None) };
         let first = self.numbered(number);
@@ -227,9 +228,9 @@ impl Survey {
             graph.depths()[to.index()].is_some()
         };
         match (leads(first, zero), leads(zero, first)) {
-            (true, false) => Ok(Some(first)),
+            (true, _) => Ok(Some(first)),
             (false, true) => Ok(Some(zero)),
-            _ => {
+            (false, false) => {
                 let doubt =
                     format!("OpenFst would start in state {number}, and foma and HFST in 0");
                 Err(ask(&doubt, "openfst", "foma"))

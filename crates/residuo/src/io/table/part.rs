@@ -62,6 +62,7 @@ pub(super) fn open<'a>(
     context: &'a Context,
 ) -> Result<Opened<'a>> {
     let name = stream.name.clone();
+    #[cfg_attr(not(feature = "xlsx"), expect(clippy::infallible_destructuring_match))]
     let mut blocks = match decode::open(stream, reading.encoding)? {
         Content::Text(blocks) => blocks,
         #[cfg(feature = "xlsx")]

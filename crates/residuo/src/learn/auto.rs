@@ -1,5 +1,9 @@
 //! The learner that chooses another by what the rows hold.
 
+mod pairs;
+mod structures;
+mod tuning;
+
 use serde::{Deserialize, Serialize};
 
 use super::morph::Morph;
@@ -36,7 +40,7 @@ impl Learn for Auto {
     fn learn(&self, training: &Training<'_>, context: &Context) -> Result<Learned> {
         let Self { features, false_alarms } = self.clone();
         match training.rows.shape() {
-            Shape::Pairs => Phonology { features }.learn(training, context),
+            Shape::Pairs => pairs::learn(&Phonology { features }, training, context),
             Shape::Words => Phonotactics { features, false_alarms }.learn(training, context),
             Shape::Morphology if training.features.is_some() => {
                 let message = "the data is morphology, which takes no table of segments";

@@ -6,6 +6,7 @@ pub mod auto;
 pub mod birfsa;
 mod extension;
 pub mod fill;
+mod held_out;
 mod learned;
 pub mod local_functions;
 pub mod merging;

@@ -1,6 +1,5 @@
 //! How a model will do on new words, as estimated on pairs that are held out.
 
-use super::tuning::ROOM_ONE_IN;
 use crate::Report;
 use crate::corpus::Pairs;
 use crate::report::{counted, percent};
@@ -24,11 +23,6 @@ impl Estimate {
         let changed = tested.clone().filter(|&&at| pairs.inputs[at] != pairs.outputs[at]).count();
         let tested = tested.count();
         Self { tested, wrong, changed, complete: tested == pairs.len() }
-    }
-
-    /// Whether so many were wrong that another kind of model is worth trying.
-    pub fn leaves_room(&self) -> bool {
-        self.wrong > 0 && ROOM_ONE_IN * self.wrong >= self.tested
     }
 
     pub fn report(&self) -> Report {

@@ -32,7 +32,6 @@ mod set;
 mod sites;
 mod slot;
 mod stems;
-mod structures;
 mod tiers;
 mod triggers;
 mod tuning;
@@ -114,11 +113,6 @@ fn learn_rules(
         inductions.push(induction);
     }
     let estimate = Estimate::new(pairs, splits, wrong);
-    if estimate.leaves_room()
-        && let Some(better) = structures::better_than(estimate, pairs, splits, context)?
-    {
-        return Ok(better);
-    }
     let mut induction = inductions.remove(0);
     induction.learn(&first.tested, &inductions)?;
     let mut rules = induction.rules();

@@ -110,18 +110,9 @@ pub const TIER_STEPS: usize = 24;
 pub const TIER_ROUNDINGS: usize = 3;
 pub const TRIGGER_TIER_PASSES: usize = 6;
 
-// Estimating accuracy, and choosing another kind of model.
+// Estimating accuracy.
 
 /// Each fold is a whole search, so only small data has more than one.
 pub const FOLDS: Folds = Folds { parts: 5, most_tested: 2000, enough_tested: 150 };
-/// Structures are tried if the rules miss one held-out pair in so many.
-pub const ROOM_ONE_IN: usize = 10;
-/// Those structures, simplest first.
-pub const STRUCTURES: [&str; 3] = ["isl:1", "slots", "isl:2"];
-/// To be chosen, one may make at most this share of the errors of the best so far.
-pub const CLEARLY_FEWER_PERCENT: usize = 75;
-/// How many symbols one is tried on; for a large alphabet, so many uses of each symbol.
-pub const TRIAL_SYMBOLS: usize = 20_000;
-pub const TRIAL_USES: usize = 20;
 /// A word this long shows a rule's context and is still easy to read.
 pub const EXAMPLE_LENGTH: usize = 6;

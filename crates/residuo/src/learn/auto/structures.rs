@@ -1,19 +1,18 @@
 //! Pairs that rules do not suit, such as morphemes spelt out or one script turned into another.
 
-use super::estimate::Estimate;
-use super::induction::missed;
 use super::tuning::{CLEARLY_FEWER_PERCENT, STRUCTURES, TRIAL_SYMBOLS, TRIAL_USES};
 use crate::corpus::Pairs;
 use crate::learn::Learned;
 use crate::learn::fill::Fill;
-use crate::machine::Role;
+use crate::learn::held_out::{self, Estimate};
 use crate::stats::Split;
 use crate::symbol::common_prefix;
 use crate::{Context, Error, Result};
 
-/// A transducer over a plain structure, if one makes clearly fewer errors than `rules` estimates.
+/// A transducer over a plain structure, if one makes clearly fewer errors than the rules,
+/// which get this share of new words right.
 pub fn better_than(
-    rules: Estimate,
+    rules: f64,
     pairs: &Pairs,
     splits: &[Split],
     context: &Context,
@@ -22,7 +21,8 @@ pub fn better_than(
         return Ok(None);
     }
     let mut best = None;
-    let mut limit = rules.wrong * CLEARLY_FEWER_PERCENT / 100;
+    let tested: usize = splits.iter().map(|split| split.tested.len()).sum();
+    let mut limit = ((1.0 - rules) * tested as f64).round() as usize * CLEARLY_FEWER_PERCENT / 100;
     for structure in STRUCTURES {
         let fill = Fill { structure: structure.to_owned(), ..Fill::default() };
         let mut wrong = errors(&fill, pairs, &splits[0], context)?;
@@ -65,9 +65,9 @@ fn errors(fill: &Fill, pairs: &Pairs, split: &Split, context: &Context) -> Resul
     let mut training: Vec<usize> = split.training.iter().copied().take_while(has_room).collect();
     training.sort_unstable();
     let learned = filled(fill, &pairs.select(&training), context)?;
-    match learned.as_ref().map(|learned| learned.machine.role()) {
-        Some(Role::Mapping(machine)) => Ok(missed(machine, pairs, &split.tested, context)?.len()),
-        _ => Ok(split.tested.len()),
+    match learned {
+        Some(learned) => held_out::errors(&learned.machine, pairs, &split.tested, context),
+        None => Ok(split.tested.len()),
     }
 }
 

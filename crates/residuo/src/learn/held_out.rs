@@ -1,0 +1,79 @@
+//! How a model of pairs will do on new inputs, as estimated on pairs that are held out.
+
+use crate::corpus::Pairs;
+use crate::machine::{Machine, Role};
+use crate::report::{counted, percent};
+use crate::stats::Split;
+use crate::{Context, Report, Result};
+
+/// How models did on inputs that they were not learned from.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Estimate {
+    pub tested: usize,
+    pub wrong: usize,
+    /// How many of them copying the input gets wrong.
+    pub changed: usize,
+    /// Whether every input was tested.
+    pub complete: bool,
+}
+
+impl Estimate {
+    /// The estimate for models that got `wrong` of the tested pairs of these splits wrong.
+    pub fn new(pairs: &Pairs, splits: &[Split], wrong: usize) -> Self {
+        let tested = splits.iter().flat_map(|split| &split.tested);
+        let changed = tested.clone().filter(|&&at| pairs.inputs[at] != pairs.outputs[at]).count();
+        let tested = tested.count();
+        Self { tested, wrong, changed, complete: tested == pairs.len() }
+    }
+
+    /// The share that they got right.
+    pub fn accuracy(&self) -> f64 {
+        1.0 - self.wrong as f64 / self.tested.max(1) as f64
+    }
+
+    pub fn report(&self) -> Report {
+        let copying = 1.0 - self.changed as f64 / self.tested.max(1) as f64;
+        let how = if self.complete {
+            "by cross-validation".to_owned()
+        } else {
+            format!("on {} held out of a trial run", counted(self.tested, "pair"))
+        };
+        let mut text =
+            message!((percent(self.accuracy())) " right, {how}; copying the input gets ");
+        text.push(percent(copying));
+        // A model is poor if it makes more than half as many errors as copying does.
+        let is_poor = 2 * self.wrong > self.changed;
+        if is_poor {
+            text.push(message!(
+                "\nThis model is poor: it explains few of the changes. The pairs may be too few,\n"
+                "or irregular, or split into the wrong symbols (see " [symbols] ")."
+            ));
+        }
+        let mut report = Report::default();
+        report.say("New words", text);
+        report.fact("held_out_pairs", self.tested);
+        report.fact("held_out_accuracy", self.accuracy());
+        report.fact("copying_accuracy", copying);
+        report.fact("poor", is_poor);
+        report
+    }
+}
+
+/// How many of the `tested` pairs a transducer gets wrong.
+pub fn errors(
+    machine: &Machine,
+    pairs: &Pairs,
+    tested: &[usize],
+    context: &Context,
+) -> Result<usize> {
+    let Role::Mapping(mapping) = machine.role() else { unreachable!("pairs give a mapping") };
+    let mut rewriter = mapping.rewriter(&pairs.alphabet);
+    let mut output = Vec::new();
+    let mut wrong = 0;
+    for &at in tested {
+        context.check()?;
+        let is_answered = rewriter.rewrite(&pairs.inputs[at], &mut output).is_some();
+        wrong += usize::from(!is_answered || output != pairs.outputs[at]);
+    }
+    Ok(wrong)
+}

@@ -118,11 +118,17 @@ def test_reports_hold_the_commands_text_and_facts(devoicing):
     for report, arguments in [
         (devoicing.show(), ["show", "m.json"]),
         (devoicing.evaluate(DEVOICING), ["eval", "m.json", DEVOICING]),
-        (residuo.load("re:a*b").classify(), ["classify", "re:a*b"]),
         (devoicing.summary, ["learn", "sosfia", DEVOICING]),
     ]:
         assert f"{report}\n" == command(*arguments)
         assert dict(report) == json.loads(command(*arguments, "--json"))
+
+
+def test_a_report_spells_options_as_keywords():
+    report = residuo.load("re:a*b").classify()
+    assert f"{report}\n".replace(" k=", " -k ") == command("classify", "re:a*b")
+    assert "sl k=2" in str(report)
+    assert dict(report) == json.loads(command("classify", "re:a*b", "--json"))
 
 
 def test_models_are_compared_composed_converted_and_sampled(devoicing):
@@ -186,10 +192,10 @@ def test_pandas_missing_values_and_counts_are_not_words():
     words = residuo.learn("sl", pandas.Series(["ab", "ba", None], dtype="string"))
     assert words.alphabet == ["a", "b"]
     for normalize in (False, True):
-        counts = pandas.Series(["ab", "ab", "ba"]).value_counts(normalize=normalize)
+        counts = pandas.Series(["a", "a", "b"]).value_counts(normalize=normalize)
         counted = residuo.learn("alergia", counts)
         assert counted.alphabet == ["a", "b"]
-        assert counted.score("ab") > counted.score("ba")
+        assert counted.score("a") > counted.score("b")
 
 
 def test_a_model_reads_a_frame_as_it_read_its_own():

@@ -2,6 +2,7 @@
 //! define, and which of them are vowels.
 
 mod features;
+pub mod ipa;
 pub(crate) mod letters;
 pub(crate) mod natural_classes;
 pub(crate) mod vowels;

@@ -6,6 +6,7 @@
 mod support;
 
 mod features;
+mod ipa;
 mod language;
 mod learning;
 mod machine;

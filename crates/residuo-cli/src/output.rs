@@ -27,6 +27,7 @@ impl Inputs {
         let learners = learners.iter().map(Learner::as_learn);
         self.with(&reading.inventory, "the inventory")
             .with(learners.clone().filter_map(|learner| learner.features()), "the feature table")
+            .with(learners.clone().filter_map(|learner| learner.given()), "the given rules")
             .with(learners.filter_map(|learner| learner.acceptor()), "the learner's automaton")
     }
 

@@ -29,6 +29,11 @@ impl Pairs {
     /// Reads every row. Where an input has several outputs the commonest wins, the first in
     /// dictionary order breaks a tie, and `report` names the lines that lost.
     pub fn read(rows: &dyn Rows, report: &mut Report, context: &Context) -> Result<Self> {
+        Ok(Self::read_with_variants(rows, context)?.into_function(|_| true, report))
+    }
+
+    /// Like [`Pairs::read`], but an input comes once for each of its outputs, the commonest first.
+    pub(crate) fn read_with_variants(rows: &dyn Rows, context: &Context) -> Result<Self> {
         let mut splitter = Splitter::new(rows.spelling(), Alphabet::default())?;
         let mut all = Self { spelling: rows.spelling().clone(), ..Self::default() };
         let mut frequencies = FxHashMap::default();
@@ -40,13 +45,13 @@ impl Pairs {
             all.outputs.push_with(|word| splitter.output(row.output, word))
         })?;
         all.alphabet = splitter.alphabet().clone();
-        Ok(all.with_symbols([]).into_function(&frequencies, report))
+        Ok(all.with_symbols([]).without_repeats(&frequencies))
     }
 
     /// `frequencies` has the exact weights of the rows whose counts are rounded.
-    fn into_function(mut self, frequencies: &FxHashMap<usize, f64>, report: &mut Report) -> Self {
+    fn without_repeats(mut self, frequencies: &FxHashMap<usize, f64>) -> Self {
         let mut order = self.inputs.sorted_positions();
-        let (mut winners, mut losers) = (Vec::with_capacity(order.len()), Vec::new());
+        let mut kept = Vec::with_capacity(order.len());
         let mut rivals: Vec<(usize, f64)> = Vec::new();
         for same_input in order.chunk_by_mut(|&one, &other| self.inputs[one] == self.inputs[other])
         {
@@ -63,14 +68,30 @@ impl Pairs {
                 self.counts[repeats[0]] = total;
             }
             rivals.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-            let (winner, _) = rivals[0];
-            winners.push(winner);
-            losers.extend(rivals[1..].iter().map(|&(loser, _)| (loser, winner)));
+            kept.extend(rivals.iter().map(|&(position, _)| position));
+        }
+        self.select(&kept)
+    }
+
+    /// Whether the pair at a position has the input of the one before it.
+    pub(crate) fn is_variant(&self, position: usize) -> bool {
+        position > 0 && self.inputs[position] == self.inputs[position - 1]
+    }
+
+    /// The first pair of each input. `report` names those of the others that are `lost`.
+    pub(crate) fn into_function(self, lost: impl Fn(usize) -> bool, report: &mut Report) -> Self {
+        let mut winners = Vec::with_capacity(self.len());
+        let mut losers = Vec::new();
+        for position in 0..self.len() {
+            match winners.last().filter(|_| self.is_variant(position)) {
+                Some(&winner) => losers.extend(lost(position).then_some((position, winner))),
+                None => winners.push(position),
+            }
         }
         if !losers.is_empty() {
             self.report_overruled(losers, report);
         }
-        self.select(&winners)
+        if winners.len() == self.len() { self } else { self.select(&winners) }
     }
 
     fn report_overruled(&self, mut losers: Vec<(usize, usize)>, report: &mut Report) {

@@ -68,6 +68,7 @@ impl Trainer {
 pub(crate) struct Prepared<'a> {
     learner: &'a Learner,
     features: Option<FeatureTable>,
+    given: Option<String>,
     acceptor: Option<(Alphabet, Dfa)>,
 }
 
@@ -91,7 +92,9 @@ impl<'a> Prepared<'a> {
         };
         let acceptor =
             algorithm.acceptor().map(|argument| open_acceptor(argument, context)).transpose()?;
-        Ok(Self { learner, features, acceptor })
+        let read = |path: &str| io::table::read_text(&Source::Path(path.into()));
+        let given = algorithm.given().map(read).transpose()?;
+        Ok(Self { learner, features, given, acceptor })
     }
 
     /// The model, and the learner's part of the summary.
@@ -105,7 +108,8 @@ impl<'a> Prepared<'a> {
             }
             None => (None, Vec::new()),
         };
-        let training = Training { rows, features: features.as_ref(), acceptor };
+        let given = self.given.as_deref();
+        let training = Training { rows, features: features.as_ref(), given, acceptor };
         let mut learned = self.learner.as_learn().learn(&training, context)?;
         if !notes.is_empty() {
             learned.report.say("Table", notes.join("\n"));

@@ -34,6 +34,8 @@ pub struct Training<'a> {
     pub rows: &'a dyn Rows,
     /// The table that [`Learn::features`] named.
     pub features: Option<&'a FeatureTable>,
+    /// The text of the rule file that [`Learn::given`] named.
+    pub given: Option<&'a str>,
     /// The acceptor that [`Learn::acceptor`] named, with the names of its symbols.
     pub acceptor: Option<(&'a Alphabet, &'a Dfa)>,
 }
@@ -45,6 +47,11 @@ pub trait Learn {
 
     /// The file of features that its options name, if any.
     fn features(&self) -> Option<&str> {
+        None
+    }
+
+    /// The file of rules that its options name, if any.
+    fn given(&self) -> Option<&str> {
         None
     }
 

@@ -64,8 +64,12 @@ impl Case {
 
     /// No file holds the empty sample, so it goes straight to the learners.
     fn check_empty(&self) {
-        let training =
-            Training { rows: &NoWords(Spelling::default()), features: None, acceptor: None };
+        let training = Training {
+            rows: &NoWords(Spelling::default()),
+            features: None,
+            given: None,
+            acceptor: None,
+        };
         let learned = match self.learner.as_str() {
             "ordered" => OrderedBirfsa::default().learn(&training, &context()),
             _ => KBirfsa { k: 0, ..KBirfsa::default() }.learn(&training, &context()),

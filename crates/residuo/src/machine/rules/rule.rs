@@ -1,37 +1,33 @@
-//! A rule as it is written, shown and saved.
+//! A rule as it is written, shown and saved: `target → result / left _ right`.
 
 use serde::{Deserialize, Serialize};
 
+use super::{Class, Element, Segment, Variable, is_default};
 use crate::segments::Spec;
 use crate::symbol::Symbol;
 
-/// The farthest that a local condition may look.
-pub const MAX_STEP: u8 = 3;
-/// The most features that one agreement may cover.
-pub const MAX_AGREEING: usize = 4;
-/// The most cases in one rule.
-pub const MAX_CASES: usize = 256;
-
-/// One rewriting of a whole word.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// One pass over a word. At each position the first clause that matches applies.
+///
+/// Either every change of a rule inserts, or none does.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Rule {
-    /// What it changes.
-    pub effect: Effect,
-    /// Where it does so: all of these must hold. The symbol that the first finds is the trigger.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub conditions: Vec<Condition>,
+    /// At least one clause.
+    pub clauses: Vec<Clause>,
     /// Whether it sees its own changes.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default")]
     pub sweep: Sweep,
-    /// If there are any, it applies only after one of these at the start of the word; or before
-    /// one at its end, if it sweeps from right to left. Its conditions take the stem for the edge.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub stems: Vec<Vec<Symbol>>,
+    /// How often it applies where it could, if it is optional.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rate: Option<Rate>,
+    /// Whether it is a default that no training pair needs, so that what it does is a guess.
+    #[serde(skip_serializing_if = "is_default")]
+    pub guess: bool,
     /// How many training pairs it helps to get right.
+    #[serde(skip_serializing_if = "is_default")]
     pub support: u64,
     /// The input of one of those pairs.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub example: Option<Vec<Symbol>>,
 }
 
@@ -39,99 +35,99 @@ pub struct Rule {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Sweep {
-    /// Everywhere at once: every condition reads the word as the rule found it.
+    /// Every environment reads the word as the rule found it. Of two targets that overlap, the
+    /// one on the left changes.
     #[default]
     Simultaneous,
-    /// Conditions on the left read what the rule has written.
+    /// The left side of an environment reads what the rule has written.
     LeftToRight,
-    /// Conditions on the right read what the rule has written.
+    /// The right side does, and of two targets that overlap, the one on the right changes.
     RightToLeft,
 }
 
-/// What a rule changes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-#[non_exhaustive]
-pub enum Effect {
-    /// The same changes, whatever the trigger.
-    Changes(Vec<Change>),
-    /// The changes of the first case that has the trigger.
-    Cases(Vec<Case>),
-    /// Each target takes the trigger's values of some features.
-    Agree {
-        /// The segments that change.
-        targets: Class,
-        /// The columns of those features. A trigger that lacks a value has no effect.
-        features: Vec<usize>,
-        /// Whether targets take the opposite values instead.
-        opposite: bool,
-    },
-}
+/// The chance that an optional rule applies at one place, in thousandths from 1 to 999.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Rate(pub u16);
 
-/// The changes that some triggers cause.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Changes that share their environments: `p → b, t → d / V _ V`.
+///
+/// A clause with variables or indices stands for one clause for each of their values.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Case {
-    /// The triggers.
-    pub triggers: Class,
-    /// Their changes.
+pub struct Clause {
+    /// At least one change. The first whose target is there counts.
     pub changes: Vec<Change>,
+    /// All of these must hold. With none, the clause applies everywhere.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub environments: Vec<Environment>,
 }
 
-/// What becomes of some symbols. Where two changes of a list share a target, the first counts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-#[non_exhaustive]
-pub enum Change {
-    /// One symbol becomes a string.
-    Replace(Symbol, Vec<Symbol>),
-    /// A string appears between two symbols, or at an end of the word.
-    Insert(Vec<Symbol>),
-    /// The members of a class disappear.
-    Delete(Class),
-    /// Each member of a class becomes the segment that differs from it only in having these
-    /// values, if there is one.
-    Shift(Class, Vec<Spec>),
-}
-
-/// A demand on what stands to one side of a target.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What stands on the two sides of an arrow.
+///
+/// Each piece of the result takes the place of one segment of the target, and any left over follow
+/// the last. Boundaries inside the target stay where they are.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Condition {
-    /// Where to look.
-    pub place: Place,
-    /// What must be found there.
-    pub class: Class,
-    /// For a place on a tier, the symbols that are not passed over. By default, the class.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+pub struct Change {
+    /// The segments that change; none for an insertion.
+    pub target: Vec<Segment>,
+    /// What they become; nothing for a deletion.
+    pub result: Vec<Piece>,
+}
+
+/// One segment of a result: `t`, `[-voice]`, `[αplace]`, `C₁` or `V₂[-long]`.
+///
+/// With features, it is the segment that differs from its source in just those. If there is none,
+/// it is the source itself.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Piece {
+    /// The segment that it starts from.
+    pub source: Source,
+    /// The values that it takes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<Spec>,
+    /// The values that it takes from the target or an environment.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<Variable>,
+}
+
+/// Where a [`Piece`] comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    /// This symbol.
+    Symbol(Symbol),
+    /// The segment of the target whose place it takes.
+    Target,
+    /// The segment with this index.
+    Index(u8),
+}
+
+/// What must stand around a target: `left _ right`. Both sides are in the order of the word.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Environment {
+    /// What ends where the target starts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left: Vec<Element>,
+    /// What starts where the target ends.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub right: Vec<Element>,
+    /// What it may pass over.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub tier: Option<Tier>,
 }
 
-/// The symbols that a long-distance condition stops at.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What limits an environment that reaches over a distance.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Tier {
-    /// Exactly these.
+    /// `on the tier T`: both sides see only these segments, and `…` stands for the others.
     Of(Class),
-    /// The condition's class, and these as well.
+    /// `blocked by B`: `…` holds none of these.
     BlockedBy(Class),
-}
-
-/// A position relative to a target. Where the word has no such position, its edge is found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "(Side, Reach)")]
-pub struct Place {
-    /// Which way to look.
-    pub side: Side,
-    /// How far.
-    pub reach: Reach,
-}
-
-impl From<Place> for (Side, Reach) {
-    fn from(place: Place) -> Self {
-        (place.side, place.reach)
-    }
 }
 
 /// One side of a target.
@@ -144,35 +140,140 @@ pub enum Side {
     Right,
 }
 
-/// How far from a target to look.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Reach {
-    /// So many symbols away; 1 is the neighbour.
-    Step(u8),
-    /// At the nearest symbol that is on a tier.
-    Nearest,
-    /// At the farthest symbol that is on a tier.
-    Farthest,
+impl Rule {
+    /// An obligatory rule that applies everywhere at once.
+    pub fn new(clauses: Vec<Clause>) -> Self {
+        Self { clauses, ..Self::default() }
+    }
+
+    /// Each of its changes, in every clause.
+    pub fn changes(&self) -> impl Iterator<Item = &Change> + Clone {
+        self.clauses.iter().flat_map(|clause| &clause.changes)
+    }
+
+    /// Whether it inserts, rather than rewrites.
+    pub fn inserts(&self) -> bool {
+        self.changes().any(|change| change.target.is_empty())
+    }
+
+    /// Whether it is applied in the likeliest derivation: it is not optional, or is at least as
+    /// likely to apply as not.
+    pub fn is_usual(&self) -> bool {
+        self.rate.is_none_or(|rate| rate >= Rate::EVEN)
+    }
+
+    /// Whether it mentions syllables or their boundaries.
+    pub fn needs_syllables(&self) -> bool {
+        let mut elements = self.clauses.iter().flat_map(Clause::elements);
+        elements.any(|element| matches!(element, Element::SyllableEdge | Element::Syllable(_)))
+    }
 }
 
-/// A set of symbols, and perhaps the edge of the word.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Class {
-    /// The symbols that have all these values. An empty list takes in every symbol.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub features: Option<Vec<Spec>>,
-    /// More members.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub with: Vec<Symbol>,
-    /// Symbols that are left out.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub without: Vec<Symbol>,
-    /// Whether the edge of the word is a member.
-    #[serde(skip_serializing_if = "is_default")]
-    pub edge: bool,
+impl Rate {
+    /// As likely as not.
+    pub const EVEN: Self = Self(500);
+
+    /// The rate nearest to a probability.
+    pub fn of(probability: f64) -> Self {
+        Self(((probability * 1000.0).round() as u16).clamp(1, 999))
+    }
+
+    /// The rate as a probability.
+    pub fn probability(self) -> f64 {
+        f64::from(self.0) / 1000.0
+    }
+}
+
+impl Clause {
+    /// These changes, wherever all of these environments hold.
+    pub fn new(changes: Vec<Change>, environments: Vec<Environment>) -> Self {
+        Self { changes, environments }
+    }
+
+    /// Every element of its environments, at any depth.
+    pub fn elements(&self) -> Vec<&Element> {
+        let sides = self.environments.iter().flat_map(|it| it.left.iter().chain(&it.right));
+        let mut all: Vec<&Element> = sides.collect();
+        let mut next = 0;
+        while let Some(&element) = all.get(next) {
+            all.extend(element.patterns().iter().flatten());
+            next += 1;
+        }
+        all
+    }
+
+    /// Every segment of its targets and its environments.
+    pub fn segments(&self) -> impl Iterator<Item = &Segment> {
+        let targets = self.changes.iter().flat_map(|change| &change.target);
+        targets.chain(self.elements().into_iter().filter_map(Element::as_segment))
+    }
+}
+
+impl Change {
+    /// `target → result`.
+    pub fn new(target: impl Into<Segment>, result: impl IntoIterator<Item: Into<Piece>>) -> Self {
+        Self { target: vec![target.into()], result: result.into_iter().map(Into::into).collect() }
+    }
+
+    /// `∅ → result`.
+    pub fn insert(result: impl IntoIterator<Item: Into<Piece>>) -> Self {
+        Self { target: Vec::new(), result: result.into_iter().map(Into::into).collect() }
+    }
+
+    /// `target → ∅`.
+    pub fn delete(target: impl Into<Segment>) -> Self {
+        Self { target: vec![target.into()], result: Vec::new() }
+    }
+}
+
+impl Piece {
+    /// `[-voice]`: the target with these values.
+    pub fn shifted(values: Vec<Spec>) -> Self {
+        Self { source: Source::Target, values, variables: Vec::new() }
+    }
+
+    /// `[αback]`: the target with the values of these variables.
+    pub fn agreeing(variables: Vec<Variable>) -> Self {
+        Self { source: Source::Target, values: Vec::new(), variables }
+    }
+
+    /// `C₁`: a copy of the segment with this index.
+    pub fn copy(index: u8) -> Self {
+        Self { source: Source::Index(index), values: Vec::new(), variables: Vec::new() }
+    }
+}
+
+impl From<Symbol> for Piece {
+    fn from(symbol: Symbol) -> Self {
+        Self { source: Source::Symbol(symbol), values: Vec::new(), variables: Vec::new() }
+    }
+}
+
+impl Environment {
+    /// `left _ right`.
+    pub fn new(left: Vec<Element>, right: Vec<Element>) -> Self {
+        Self { left, right, tier: None }
+    }
+
+    /// An environment with only one side, whose elements are given from the target outwards.
+    pub fn outwards(side: Side, mut elements: Vec<Element>) -> Self {
+        if side == Side::Left {
+            elements.reverse();
+            Self::new(elements, Vec::new())
+        } else {
+            Self::new(Vec::new(), elements)
+        }
+    }
+
+    /// The same environment with a tier or with blockers.
+    pub fn limited(self, tier: Tier) -> Self {
+        Self { tier: Some(tier), ..self }
+    }
+
+    /// The elements on one side, in the order of the word.
+    pub fn side(&self, side: Side) -> &[Element] {
+        if side == Side::Left { &self.left } else { &self.right }
+    }
 }
 
 impl Side {
@@ -180,114 +281,4 @@ impl Side {
     pub fn opposite(self) -> Self {
         if self == Self::Left { Self::Right } else { Self::Left }
     }
-}
-
-impl Place {
-    /// Whether it counts every symbol, not only those on a tier.
-    pub fn is_local(self) -> bool {
-        matches!(self.reach, Reach::Step(_))
-    }
-}
-
-impl Class {
-    /// Every symbol, and the edge.
-    pub fn anything() -> Self {
-        Self { features: Some(Vec::new()), edge: true, ..Self::default() }
-    }
-}
-
-impl Rule {
-    /// Each of its changes, in every case.
-    pub fn changes(&self) -> Vec<&Change> {
-        match &self.effect {
-            Effect::Changes(changes) => changes.iter().collect(),
-            Effect::Cases(cases) => cases.iter().flat_map(|case| &case.changes).collect(),
-            Effect::Agree { .. } => Vec::new(),
-        }
-    }
-
-    /// Whether it is a default that no training pair needs, so that what it does is a guess.
-    pub fn is_guess(&self) -> bool {
-        let rewrites = |change: &&Change| !matches!(change, Change::Insert(_));
-        let everywhere = self.conditions.is_empty() && self.stems.is_empty();
-        self.support == 0 && everywhere && self.changes().iter().all(rewrites)
-    }
-
-    /// Says what is wrong with a rule read from a file.
-    pub(super) fn check(&self, symbols: usize, features: usize) -> Result<(), &'static str> {
-        let reaches = |condition: &Condition| match condition.place.reach {
-            Reach::Step(steps) => (1..=MAX_STEP).contains(&steps) && condition.tier.is_none(),
-            Reach::Nearest | Reach::Farthest => true,
-        };
-        let has_trigger = !self.conditions.is_empty();
-        let sound = match &self.effect {
-            Effect::Changes(changes) => !changes.is_empty(),
-            Effect::Cases(cases) => has_trigger && (1..=MAX_CASES).contains(&cases.len()),
-            Effect::Agree { features, .. } => {
-                has_trigger && (1..=MAX_AGREEING).contains(&features.len())
-            }
-        };
-        let inserts = |change: &&Change| matches!(change, Change::Insert(_));
-        let changes = self.changes();
-        let mentions = Mentions::of(self);
-        if mentions.symbols.iter().any(|symbol| symbol.index() >= symbols) {
-            Err("uses a symbol that is not listed")
-        } else if mentions.features.iter().any(|&column| column >= features) {
-            Err("uses a feature that is not listed")
-        } else if !self.conditions.iter().all(reaches) {
-            Err("has a local condition that is out of reach or has a tier")
-        } else if !sound {
-            Err("has no trigger, or too few or too many changes, cases or features")
-        } else if self.stems.iter().any(Vec::is_empty) {
-            Err("has an empty stem")
-        } else if changes.iter().any(inserts) && !changes.iter().all(inserts) {
-            Err("both inserts and rewrites")
-        } else {
-            Ok(())
-        }
-    }
-}
-
-/// The symbols and the columns of the features that a rule mentions.
-#[derive(Default)]
-struct Mentions {
-    symbols: Vec<Symbol>,
-    features: Vec<usize>,
-}
-
-impl Mentions {
-    fn of(rule: &Rule) -> Self {
-        let mut all = Self::default();
-        all.symbols.extend(rule.example.iter().chain(&rule.stems).flatten());
-        match &rule.effect {
-            Effect::Changes(_) => {}
-            Effect::Cases(cases) => cases.iter().for_each(|case| all.add(&case.triggers, &[])),
-            Effect::Agree { targets, features, .. } => {
-                all.add(targets, &[]);
-                all.features.extend(features);
-            }
-        }
-        for change in rule.changes() {
-            match change {
-                Change::Replace(from, output) => all.symbols.extend(output.iter().chain([from])),
-                Change::Insert(output) => all.symbols.extend(output),
-                Change::Delete(targets) => all.add(targets, &[]),
-                Change::Shift(targets, values) => all.add(targets, values),
-            }
-        }
-        for Condition { class, tier, .. } in &rule.conditions {
-            all.add(class, &[]);
-            tier.iter().for_each(|(Tier::Of(class) | Tier::BlockedBy(class))| all.add(class, &[]));
-        }
-        all
-    }
-
-    fn add(&mut self, class: &Class, values: &[Spec]) {
-        self.symbols.extend(class.with.iter().chain(&class.without));
-        self.features.extend(class.features.iter().flatten().chain(values).map(|it| it.feature));
-    }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

@@ -4,9 +4,11 @@ use std::io::{self, Write};
 #[cfg(feature = "files")]
 use std::path::Path;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::Schema;
+use crate::machine::rules::format_1;
 use crate::machine::{Exceptions, Machine};
 use crate::model::Origin;
 use crate::symbol::Alphabet;
@@ -27,6 +29,15 @@ struct File<Origin, Spelling, Alphabet, Machine, Exceptions> {
     exceptions: Exceptions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reading: Option<Schema>,
+}
+
+type Saved<Machine> = File<Origin, Spelling, Alphabet, Machine, Exceptions>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Tagged<Body> {
+    kind: String,
+    body: Body,
 }
 
 #[derive(Deserialize)]
@@ -72,8 +83,7 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Model> {
         |cause| refuse(format!("not a whole Residuo model: {cause}; learn it again or restore it"));
     // Editors on Windows add a byte-order mark, which JSON lets a reader ignore.
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let parsed: Result<File<Origin, Spelling, Alphabet, Machine, Exceptions>, _> =
-        serde_json::from_slice(bytes);
+    let parsed: Result<Saved<Machine>, _> = serde_json::from_slice(bytes);
     let version = match &parsed {
         Ok(file) => Some(file.format_version),
         Err(_) => {
@@ -89,8 +99,11 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Model> {
         }
         _ => {}
     }
+    let may_be_rules = parsed.as_ref().map_or(true, |it| matches!(it.machine, Machine::Rules(_)));
+    let migrated = if version == Some(1) && may_be_rules { read_first_rules(bytes) } else { None };
+    let parsed = migrated.unwrap_or_else(|| parsed.map_err(|error| error.to_string()));
     let File { learner, spelling, symbols, machine, exceptions, reading, .. } =
-        parsed.map_err(|error| damaged(error.to_string()))?;
+        parsed.map_err(damaged)?;
     let model = Model {
         origin: learner,
         spelling,
@@ -101,4 +114,16 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Model> {
     };
     model.check().map_err(damaged)?;
     Ok(model)
+}
+
+/// A file of format 1 in today's form, if its machine is of the kind `rules`.
+fn read_first_rules(bytes: &[u8]) -> Option<Result<Saved<Machine>, String>> {
+    let outline: Saved<Tagged<IgnoredAny>> = serde_json::from_slice(bytes).ok()?;
+    (outline.machine.kind == "rules").then(|| {
+        let old: Saved<Tagged<format_1::Rules>> =
+            serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+        let File { format_version, learner, spelling, symbols, machine, exceptions, reading } = old;
+        let machine = Machine::Rules(machine.body.migrate(&symbols)?);
+        Ok(File { format_version, learner, spelling, symbols, machine, exceptions, reading })
+    })
 }

@@ -6,8 +6,8 @@
 mod support;
 
 mod features;
+mod format_1;
 mod ipa;
 mod language;
 mod learning;
-mod machine;
 mod shapes;

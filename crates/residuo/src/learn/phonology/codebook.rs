@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::pass::{Class, Segments};
 use super::sample::{self, PairSample};
 use super::scored::Scored;
 use super::set::{EDGE, Gains, LETTERS, Letter, OTHER, Set, letter};
@@ -16,7 +17,6 @@ use super::tuning::{
     SAMPLE_SYMBOLS, SPEC_SHARE,
 };
 use crate::corpus::Pairs;
-use crate::machine::rules::{Class, Segments};
 use crate::segments::letters::Lettering;
 use crate::segments::natural_classes::{self, MAX_SPECS, NaturalClass};
 use crate::segments::{Sign, Spec, vowels};

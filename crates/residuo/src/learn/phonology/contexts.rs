@@ -5,6 +5,7 @@
 //! equally, because no single condition may pay for itself, and then polished at the true weights.
 
 use super::hypothesis::{Hypothesis, Test, sweeps};
+use super::pass::{MAX_STEP, Output, Place, Reach, Side};
 use super::scored::Scored;
 use super::set::{LETTERS, Set};
 use super::sites::{Environments, Site, thinned};
@@ -14,7 +15,6 @@ use super::tuning::{
     COMMON_BITS, LEAST_SAVING, MAX_TESTS, POLISHING_ROUNDS, TIER_SITES, TWIN_RARITY,
 };
 use super::writing::place_bits;
-use crate::machine::rules::{MAX_STEP, Output, Place, Reach, Side};
 
 /// Versions of `rule` whose conditions are grown from nothing.
 pub fn grown(trial: &Trial<'_>, rule: &Hypothesis) -> Vec<Hypothesis> {

@@ -1,8 +1,8 @@
 //! A rule while it is being searched for: plain sets and lists, with no names.
 
 use super::codebook::Codebook;
+use super::pass::{Output, Pass, Place, Probe, Side, Sweep, Verdict, agreement_values};
 use super::set::{EDGE, GAP, LETTERS, Letter, OTHER, Set, letter, spelt};
-use crate::machine::rules::{Output, Pass, Place, Probe, Side, Sweep, Verdict, agreement_values};
 use crate::symbol::Symbol;
 
 /// A structural change: `target → output`.

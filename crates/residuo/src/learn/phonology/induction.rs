@@ -17,7 +17,7 @@ use super::stems;
 use super::tuning::{EXAMPLE_LENGTH, MISSED_ROUNDS, MISSED_SYMBOLS, RESUMING_WORK, SAMPLE_SYMBOLS};
 use crate::corpus::Pairs;
 use crate::machine::Mapping;
-use crate::machine::rules::{Deriver, Inventory, Rules};
+use crate::machine::rules::{Deriver, Inventory, Rules, format_1};
 use crate::{Context, Result};
 
 /// What all the searches on one set of pairs share.
@@ -111,13 +111,26 @@ impl<'a> Induction<'a> {
         Ok(())
     }
 
-    fn written(&self, rules: &[Hypothesis]) -> Rules {
-        let rules = rules.iter().map(|rule| self.material.book.written(rule).text).collect();
-        Rules { rules, inventory: self.material.inventory.clone() }
+    fn written(&self, first: Vec<format_1::Rule>, rules: &[Hypothesis]) -> Rules {
+        let rules = first
+            .into_iter()
+            .chain(rules.iter().map(|rule| self.material.book.written(rule).text))
+            .collect();
+        let Inventory { attested, features, values, .. } = self.material.inventory.clone();
+        let inventory =
+            format_1::Inventory { attested: attested.unwrap_or_default(), features, values };
+        format_1::Rules { rules, inventory }
+            .migrate(&self.material.pairs.alphabet)
+            .expect("sound rules")
     }
 
     fn missed(&self, rules: &[Hypothesis], positions: &[usize]) -> Result<Vec<usize>> {
-        missed(&self.written(rules), self.material.pairs, positions, self.material.context)
+        missed(
+            &self.written(Vec::new(), rules),
+            self.material.pairs,
+            positions,
+            self.material.context,
+        )
     }
 
     /// The rules so far, between those for exceptional stems and for defaults. They have no
@@ -127,9 +140,7 @@ impl<'a> Induction<'a> {
         let archiphonemes = Archiphonemes::new(&scorer);
         let mut rules = self.rules.clone();
         rules.extend(archiphonemes.defaults(&rules, &scorer));
-        let mut written = self.written(&rules);
-        written.rules.splice(..0, stems::rules(&rules, archiphonemes.letters(), &scorer));
-        written
+        self.written(stems::rules(&rules, archiphonemes.letters(), &scorer), &rules)
     }
 }
 
@@ -169,6 +180,7 @@ pub fn add_evidence(rules: &mut Rules, pairs: &Pairs, context: &Context) -> Resu
             let rank =
                 (applied.len(), Reverse(pairs.counts[at]), input.len().abs_diff(EXAMPLE_LENGTH));
             rules.rules[position].support += 1;
+            rules.rules[position].guess = false;
             if best_ranks[position].is_none_or(|best| rank < best) {
                 best_ranks[position] = Some(rank);
                 rules.rules[position].example = Some(input.to_vec());

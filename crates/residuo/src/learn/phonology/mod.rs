@@ -20,6 +20,7 @@ mod contexts;
 mod estimate;
 mod hypothesis;
 mod induction;
+mod pass;
 mod proposals;
 mod refine;
 mod rewrites;
@@ -45,7 +46,7 @@ use self::induction::{Induction, Material};
 use crate::corpus::{Pairs, Shape};
 use crate::learn::{Learn, Learned, Training};
 use crate::machine::Machine;
-use crate::machine::rules::{Inventory, Segments};
+use crate::machine::rules::{Boundaries, Inventory, Segments};
 use crate::report::{counted, listed};
 use crate::segments::FeatureTable;
 use crate::stats::{Groups, Split};
@@ -97,7 +98,12 @@ fn learn_rules(
     context: &Context,
 ) -> Result<(Learned, Estimate)> {
     let attested = distinct(pairs.inputs.symbols().iter().copied());
-    let inventory = Inventory::new(&pairs.alphabet, attested, table);
+    let inventory = Inventory {
+        attested: Some(attested),
+        boundaries: Boundaries::Segments,
+        closed: true,
+        ..Inventory::new(&pairs.alphabet, table)
+    };
     let segments = Segments::new(&pairs.alphabet, &inventory);
     let first = &splits[0];
     let book = Codebook::new(&segments, pairs, &first.training);

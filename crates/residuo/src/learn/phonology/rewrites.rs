@@ -1,13 +1,13 @@
 //! Finding what a rule changes, given where it applies.
 
 use super::hypothesis::{Agreement, Branch, Hypothesis, Rewrite, shifted};
+use super::pass::{Output, agreement_values};
 use super::proposals::{self, Proposal};
 use super::scored::Scored;
 use super::set::{GAP, Gains, LETTERS, Letter, OTHER, Set, spelt};
 use super::sites::Environments;
 use super::slot::{Spot, Trial};
 use super::tuning::{OUTPUTS_TRIED, SHIFTS_TRIED};
-use crate::machine::rules::{Output, agreement_values};
 
 /// Which rewrites may join a rule.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::hypothesis::{Hypothesis, Test};
+use super::pass::{MAX_STEP, Place, Reach, Side, Sweep};
 use super::scorer::Scorer;
 use super::set::{EDGE, Gains, LETTERS, Letter, Set, letter};
 use super::slot::{Spot, Trial};
-use crate::machine::rules::{MAX_STEP, Place, Reach, Side, Sweep};
 
 const MARGIN: [Letter; MAX_STEP as usize] = [EDGE; MAX_STEP as usize];
 

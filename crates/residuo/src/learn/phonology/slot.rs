@@ -6,10 +6,10 @@
 use std::cell::RefCell;
 
 use super::hypothesis::Hypothesis;
+use super::pass::{Output, Pass, Scratch};
 use super::scorer::Scorer;
 use super::set::{GAP, Letter, letter};
 use crate::corpus::WordList;
-use crate::machine::rules::{Output, Pass, Scratch};
 use crate::symbol::Symbol;
 
 pub struct Slot<'a> {

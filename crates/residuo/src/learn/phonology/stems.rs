@@ -7,11 +7,11 @@
 use std::collections::BTreeMap;
 
 use super::hypothesis::{Hypothesis, Rewrite, Test};
+use super::pass::{Pass, Place, Reach, Rule, Scratch, Side, Sweep};
 use super::scorer::Scorer;
 use super::set::{EDGE, Letter, Set, letter, spelt};
 use super::slot::{Slot, Spot, Trial};
 use super::tuning::{STEM_WORDS, STEMS_PER_CONFIRMED, UNCONFIRMED_STEMS};
-use crate::machine::rules::{Pass, Place, Reach, Rule, Scratch, Side, Sweep};
 use crate::symbol::Symbol;
 
 /// A stem, and what the nearest abstract letter after it becomes.

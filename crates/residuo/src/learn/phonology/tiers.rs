@@ -4,12 +4,12 @@
 //! climbed from a few starts, and the result is then rounded to classes with short names.
 
 use super::hypothesis::Test;
+use super::pass::{Place, Reach};
 use super::scored::Scored;
 use super::scorer::Scorer;
 use super::set::{EDGE, Gains, LETTERS, Letter, Set};
 use super::sites::{Environments, Site};
 use super::tuning::{LEAST_TIER_GAIN, STRONG_SHARE, TIER_ROUNDINGS, TIER_STEPS};
-use crate::machine::rules::{Place, Reach};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {

@@ -3,13 +3,13 @@
 
 use super::codebook::Codebook;
 use super::hypothesis::{Agreement, Branch, Hypothesis, Rewrite, Test, sweeps};
+use super::pass::{Place, Reach, Side, Sweep};
 use super::scored::Scored;
 use super::set::{EDGE, Gains, LETTERS, Letter, Set};
 use super::sites::{Environments, Site};
 use super::slot::Trial;
 use super::tiers::Projections;
 use super::tuning::{IDENTITY_TRIGGERS, MAX_BRANCHES, TRIGGER_TIER_PASSES};
-use crate::machine::rules::{Place, Reach, Side, Sweep};
 use crate::segments::{Sign, Spec};
 
 /// One rule with the branches of all of `family`, for each condition of `lead` as the trigger.

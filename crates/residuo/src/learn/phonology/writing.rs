@@ -2,13 +2,13 @@
 
 use super::codebook::{Choice, Codebook, DECISIVE};
 use super::hypothesis::{Agreement, Branch, Hypothesis, Rewrite, Test, shifted};
+use super::pass::{
+    Case, Change, Class, Condition, Effect, Place, Reach, Rule, Sweep, Tier, agreement_values,
+};
 use super::set::{EDGE, GAP, Letter, OTHER, Set, letter};
 use super::tuning::{
     CHOICE_BITS, CONDITION_BITS, FARTHEST_BITS, IDENTITY_BITS, IDLE_BITS, MIXTURE_BITS,
     NEAREST_BITS, RULE_BITS, SHIFT_BITS, STEP_BITS,
-};
-use crate::machine::rules::{
-    Case, Change, Class, Condition, Effect, Place, Reach, Rule, Sweep, Tier, agreement_values,
 };
 use crate::segments::Spec;
 

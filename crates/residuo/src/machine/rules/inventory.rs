@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Class, is_default};
+use crate::segments::ipa::{self, Tradition};
 use crate::segments::{FeatureTable, Value};
 use crate::symbol::{Alphabet, Symbol};
 
@@ -13,6 +14,18 @@ pub const MORPHEME_BOUNDARY: &str = "+";
 pub const SYLLABLE_BOUNDARY: &str = ".";
 /// The marks of primary and secondary stress.
 pub const STRESS_MARKS: [&str; 2] = ["ˈ", "ˌ"];
+/// Features of place that a table may have, beyond the built-in ones.
+const PLACES: [&str; 9] = [
+    "bilabial",
+    "dental",
+    "alveolar",
+    "postalveolar",
+    "alveopalatal",
+    "palatal",
+    "velar",
+    "uvular",
+    "glottal",
+];
 
 /// The symbols of a model, as saved.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,9 +41,9 @@ pub struct Inventory {
     /// For each symbol, `+`, `-` or `0` for each feature; empty where the table lacks the symbol.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<String>,
-    /// Whether the features are the built-in ones, which every symbol of the IPA has.
-    #[serde(skip_serializing_if = "is_default")]
-    pub ipa: bool,
+    /// If the features are the built-in ones, how symbols are read to find them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ipa: Option<Tradition>,
     /// Classes with names. Each may use those before it. One named `V` or `C` says what that is.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub classes: Vec<NamedClass>,
@@ -93,6 +106,28 @@ impl Inventory {
         let row = |name| table.values(name).unwrap_or_default().iter().map(Value::as_ref).collect();
         let values = alphabet.names().map(row).collect();
         Self { features: table.features.clone(), values, ..Self::default() }
+    }
+
+    /// The inventory of `alphabet`, with the built-in features.
+    pub fn built_in(alphabet: &Alphabet, tradition: Tradition) -> Self {
+        let table = tradition.table(alphabet.names());
+        Self { ipa: Some(tradition), ..Self::new(alphabet, Some(&table)) }
+    }
+
+    /// The column whose name is one of the usual names for the built-in feature `name`.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        let wanted = ipa::feature(name)?;
+        self.features.iter().position(|own| ipa::feature(own) == Some(wanted))
+    }
+
+    /// The columns that `[αplace]` copies: those with the usual names of features of place.
+    pub fn place_features(&self) -> Vec<usize> {
+        let built_in = ipa::place_features();
+        let is_place = |name: &str| match ipa::feature(name) {
+            Some(named) => built_in.contains(&named.feature),
+            None => PLACES.contains(&name.to_lowercase().as_str()),
+        };
+        (0..self.features.len()).filter(|&column| is_place(&self.features[column])).collect()
     }
 
     /// Says which symbols are `V`, for want of a feature that does.

@@ -1,50 +1,58 @@
 //! Ordered phonological rules.
 //!
 //! Each rule rewrites what the one before it left. Rules are saved as they are shown, with classes
-//! and features, and are compiled from that form whenever they run.
+//! and features. Whenever they run they are [`lowered`] to passes over plain sets of symbols, and
+//! the [`Matcher`] and the transducers are made from those.
 //!
 //! ```
 //! use residuo::Trainer;
 //! use residuo::io::table::Source;
 //! use residuo::machine::Machine;
-//! use residuo::machine::rules::{Change, Side};
+//! use residuo::machine::rules::Element;
 //!
 //! let pairs = "bad\tbat\nbada\tbada\nlid\tlit\nlidi\tlidi\ndud\tdut\ndal\tdal\nmad\tmat\n";
 //! let model = Trainer::default().learn(Source::text(pairs))?;
 //! let Machine::Rules(rules) = model.machine() else { panic!("another kind of machine") };
 //! assert_eq!(rules.summary(model.names()), "1. d → t / _ #");
 //!
-//! let rule = &rules.rules[0];
-//! assert!(matches!(rule.changes()[..], [Change::Replace(..)]));
-//! assert!(rule.conditions[0].place.side == Side::Right && rule.conditions[0].class.edge);
+//! let clause = &rules.rules[0].clauses[0];
+//! assert_eq!(clause.environments[0].right, [Element::WordEdge]);
 //! # Ok::<(), residuo::Error>(())
 //! ```
 
-mod compile;
+mod automaton;
+mod check;
+pub(crate) mod format_1;
 mod inventory;
+mod lower;
+pub mod lowered;
+mod matcher;
 mod notation;
-mod pass;
+mod pattern;
 mod rewriter;
 mod rule;
+mod segments;
 mod stages;
-mod stems;
 
-use fixedbitset::FixedBitSet;
-pub use inventory::Inventory;
-pub(crate) use inventory::{Segments, agreement_values};
-use notation::Notation;
-pub(crate) use pass::{Output, Pass, Probe, Scratch, Verdict};
-pub(crate) use rewriter::Deriver;
-pub use rule::{
-    Case, Change, Class, Condition, Effect, MAX_AGREEING, MAX_CASES, MAX_STEP, Place, Reach, Rule,
-    Side, Sweep, Tier,
+pub use check::{MAX_NESTING, MAX_PATTERN_LENGTH};
+pub use inventory::{
+    Boundaries, Inventory, MORPHEME_BOUNDARY, NamedClass, STRESS_MARKS, SYLLABLE_BOUNDARY,
+    Syllables,
 };
+pub use lower::MAX_CASES;
+use lowered::{Case, Edit, Lowered, Pass};
+pub use matcher::Matcher;
+use notation::Notation;
+pub use pattern::{Base, Class, Element, Feature, Segment, Syllable, Term, Variable};
+pub(crate) use rewriter::Deriver;
+pub use rule::{Change, Clause, Environment, Piece, Rate, Rule, Side, Source, Sweep, Tier};
+pub use segments::Segments;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Kind, Mapping, Rewriter, ShowOptions};
 use crate::report::{counted, listed};
-use crate::symbol::{Alphabet, Symbol};
+use crate::symbol::Alphabet;
 use crate::text::Names;
 use crate::transducer::Transducer;
 use crate::{Context, Report, Result};
@@ -64,23 +72,37 @@ pub struct Rules {
     pub inventory: Inventory,
 }
 
+impl Rule {
+    /// The rule as it is typed, on one line.
+    pub fn text(&self, names: Names<'_>, inventory: &Inventory) -> String {
+        Notation::new(names, inventory, usize::MAX).lines(self).join(" ")
+    }
+}
+
 impl Rules {
-    /// The rules in brief, with a line for each case.
+    /// The rules in brief, with a line for each clause.
     pub fn summary(&self, names: Names<'_>) -> String {
         let notation = self.notation(names, SUMMARISED);
-        let brief = |(position, rule): (usize, &Rule)| {
-            let mut lines = notation.formulas(rule);
-            let remarks = notation.remarks(rule);
-            if !remarks.is_empty() {
-                lines[0].push_str(&format!("   ({})", remarks.join(", ")));
-            }
-            self.numbered(position, &lines)
-        };
+        let brief = |(position, rule)| self.numbered(position, &notation.lines(rule));
         listed(self.rules.iter().enumerate().map(brief), "\n", SUMMARISED)
     }
 
+    /// What each rule does. This fails if that is too large to write out.
+    pub fn lowered(&self, segments: &Segments<'_>) -> Result<Vec<Lowered>> {
+        lower::each(&self.rules, segments).collect()
+    }
+
+    /// The pass that removes `+` after the last rule, if there is one.
+    pub fn last_pass(&self, segments: &Segments<'_>) -> Option<Pass> {
+        let drops = self.inventory.boundaries == Boundaries::Dropped;
+        let boundary = segments.morpheme_boundary.filter(|_| drops)?;
+        let edit = Edit::Rewrite(vec![[(boundary, Vec::new())].into()]);
+        let case = Case { edit, left: Vec::new(), right: Vec::new() };
+        Some(Pass { cases: vec![case], ..Pass::default() })
+    }
+
     fn notation<'a>(&'a self, names: Names<'a>, most: usize) -> Notation<'a> {
-        Notation { names, features: &self.inventory.features, most }
+        Notation::new(names, &self.inventory, most)
     }
 
     fn numbered(&self, position: usize, lines: &[String]) -> String {
@@ -92,10 +114,9 @@ impl Rules {
 
 impl Kind for Rules {
     fn check(&self, alphabet: &Alphabet) -> Result<(), String> {
-        self.inventory.check(alphabet)?;
+        let bounds = self.inventory.check(alphabet.len())?;
         self.rules.iter().zip(1..).try_for_each(|(rule, number)| {
-            rule.check(alphabet.len(), self.inventory.features.len())
-                .map_err(|fault| format!("rule {number} {fault}"))
+            bounds.rule(rule).map_err(|fault| format!("rule {number} {fault}"))
         })
     }
 
@@ -114,21 +135,20 @@ impl Kind for Rules {
         let mut report = Report::default();
         let mut facts = Vec::new();
         for (position, rule) in self.rules.iter().enumerate() {
-            let formulas = notation.formulas(rule);
-            let remarks = notation.remarks(rule);
             let example = rule.example.as_ref().map(|input| {
                 deriver.rewrite(input, &mut output);
                 names.quote_pair(input, &output)
             });
             let such_as =
                 example.as_ref().map_or_else(String::new, |pair| format!(", such as {pair}"));
-            let mut lines = formulas.clone();
-            lines.extend((!remarks.is_empty()).then(|| remarks.join(", ")));
-            lines.push(format!("{}{such_as}", counted(rule.support, "pair")));
+            let mut lines = notation.lines(rule);
+            if rule.support > 0 {
+                lines.push(format!("{}{such_as}", counted(rule.support, "pair")));
+            }
             report.block(self.numbered(position, &lines));
             facts.push(json!({
-                "rule": formulas.join("; "),
-                "remarks": remarks,
+                "rule": notation.formula(rule),
+                "remarks": notation.remarks(rule),
                 "pairs": rule.support,
                 "example": example,
             }));
@@ -145,24 +165,32 @@ impl Mapping for Rules {
 
     fn stages(&self, alphabet: &Alphabet, context: &Context) -> Result<Vec<Transducer>> {
         let segments = Segments::new(alphabet, &self.inventory);
-        let count = alphabet.len();
-        let compile = |rule: &Rule| (rule.compile(&segments), rule.is_guess());
-        let mut passes: Vec<(Pass, bool)> = self.rules.iter().map(compile).collect();
-        if passes.is_empty() {
-            let copying = Pass::new(count, Sweep::Simultaneous, Vec::new(), vec![Vec::new()]);
-            passes.push((copying, false));
+        let alone = |main| Lowered { before: None, main, after: None };
+        let mut steps: Vec<(Lowered, bool)> = Vec::new();
+        for (lowered, rule) in self.lowered(&segments)?.into_iter().zip(&self.rules) {
+            steps.extend(rule.is_usual().then_some((lowered, rule.guess)));
         }
+        steps.extend(self.last_pass(&segments).map(|pass| (alone(pass), false)));
+        if steps.is_empty() {
+            steps.push((alone(Pass::default()), false));
+        }
+        let mut sure = segments.attested.clone();
         let mut transducers = Vec::new();
-        for (pass, is_guess) in passes {
+        for (lowered, is_guess) in steps {
+            for case in lowered.main.cases.iter().filter(|_| is_guess) {
+                let Edit::Rewrite(slots) = &case.edit else { continue };
+                let changed = slots[0].iter().filter(|(read, written)| written[..] != [*read]);
+                let known = changed.map(|(target, _)| target.index());
+                known.filter(|&target| target < alphabet.len()).for_each(|it| sure.remove(it));
+            }
+            transducers.extend(stages::of(&lowered, alphabet.len(), &sure, context)?);
             // A later stage may read what an earlier one wrote, which is no guess.
-            let is_sure = |symbol: &Symbol| {
-                (!transducers.is_empty() || segments.attested[symbol.index()])
-                    && !(is_guess && pass.targets(*symbol))
-            };
-            let sure: FixedBitSet = alphabet.symbols().filter(is_sure).map(Symbol::index).collect();
-            let attested = Some(&sure);
-            transducers.extend(stages::of(pass, stages::Symbols { count, attested }, context)?);
+            sure.insert_range(..);
         }
         Ok(transducers)
     }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

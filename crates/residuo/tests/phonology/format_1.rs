@@ -1,27 +1,97 @@
-//! Random rules, run by the compiled rewriter, by their transducers and by a plain reading.
+//! Random rules of format 1 keep their meaning when they are opened.
 
 use fastrand::Rng;
-use residuo::Context;
-use residuo::machine::rules::{
-    Case, Change, Class, Condition, Effect, Inventory, Place, Reach, Rule, Rules, Side, Sweep, Tier,
-};
-use residuo::machine::{Kind, Mapping, ShowOptions};
+use residuo::machine::rules::{Rules, Side, Sweep};
+use residuo::machine::{Machine, Mapping};
 use residuo::segments::{Sign, Spec};
-use residuo::symbol::{Alphabet, Symbol};
-use residuo::text::{Names, Spelling};
+use residuo::symbol::Symbol;
 use residuo::transducer::Support;
+use residuo::{Context, Model, Result};
+use serde::Serialize;
+use serde_json::{Value, json};
 
 /// The features of a to e. The table lacks f, and the symbol after f is unknown.
 const VALUES: [&str; 6] = ["++", "+-", "-+", "--", "0-", ""];
 const KNOWN: usize = VALUES.len();
 
-fn alphabet() -> Alphabet {
-    Alphabet::of(["a", "b", "c", "d", "e", "f"])
+#[derive(Debug, Serialize)]
+struct Rule {
+    effect: Effect,
+    conditions: Vec<Condition>,
+    sweep: Sweep,
+    stems: Vec<Vec<Symbol>>,
+    support: u64,
 }
 
-fn machine(rules: Vec<Rule>) -> Rules {
-    let (features, values) = (vec!["x".into(), "y".into()], VALUES.map(String::from).to_vec());
-    Rules { rules, inventory: Inventory { attested: Symbol::all(5).collect(), features, values } }
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Effect {
+    Changes(Vec<Change>),
+    Cases(Vec<Case>),
+    Agree { targets: Class, features: Vec<usize>, opposite: bool },
+}
+
+#[derive(Debug, Serialize)]
+struct Case {
+    triggers: Class,
+    changes: Vec<Change>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Change {
+    Replace(Symbol, Vec<Symbol>),
+    Insert(Vec<Symbol>),
+    Delete(Class),
+    Shift(Class, Vec<Spec>),
+}
+
+#[derive(Debug, Serialize)]
+struct Condition {
+    place: (Side, Reach),
+    class: Class,
+    tier: Option<Tier>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Tier {
+    Of(Class),
+    BlockedBy(Class),
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Reach {
+    Step(u8),
+    Nearest,
+    Farthest,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+struct Class {
+    features: Option<Vec<Spec>>,
+    with: Vec<Symbol>,
+    without: Vec<Symbol>,
+    edge: bool,
+}
+
+fn open(rules: Value) -> Result<Model> {
+    let inventory = json!({"attested": [0, 1, 2, 3, 4], "features": ["x", "y"], "values": VALUES});
+    let file = json!({
+        "format_version": 1,
+        "learner": {"name": "auto", "options": {}},
+        "spelling": {"input": "chars", "output": "chars"},
+        "symbols": ["a", "b", "c", "d", "e", "f"],
+        "machine": {"kind": "rules", "body": {"rules": rules, "inventory": inventory}},
+        "exceptions": {},
+    });
+    Model::from_bytes(file.to_string().as_bytes())
+}
+
+fn rules_of(model: &Model) -> &Rules {
+    let Machine::Rules(rules) = model.machine() else { panic!("another kind of machine") };
+    rules
 }
 
 fn word(random: &mut Rng, lengths: std::ops::Range<usize>, symbols: usize) -> Vec<Symbol> {
@@ -53,36 +123,41 @@ fn changes(random: &mut Rng, inserts: bool) -> Vec<Change> {
 
 fn condition(random: &mut Rng) -> Condition {
     let reaches = [Reach::Step(1), Reach::Step(2), Reach::Step(3), Reach::Nearest, Reach::Farthest];
-    let place = Place {
-        side: [Side::Left, Side::Right][random.usize(..2)],
-        reach: reaches[random.usize(..5)],
-    };
+    let place = ([Side::Left, Side::Right][random.usize(..2)], reaches[random.usize(..5)]);
     let tiers = [None, Some(Tier::Of(class(random))), Some(Tier::BlockedBy(class(random)))];
-    let tier = random.choice(tiers).flatten().filter(|_| !place.is_local());
+    let tier = random.choice(tiers).flatten().filter(|_| !matches!(place.1, Reach::Step(_)));
     Condition { place, class: class(random), tier }
 }
 
 fn rule(random: &mut Rng) -> Rule {
-    let conditions: Vec<_> = (0..random.usize(..4)).map(|_| condition(random)).collect();
+    let mut conditions: Vec<_> = (0..random.usize(..4)).map(|_| condition(random)).collect();
+    let sweep = [Sweep::Simultaneous, Sweep::LeftToRight, Sweep::RightToLeft][random.usize(..3)];
+    let stems = if random.u8(..5) == 0 { 8 } else { 0 };
+    let stems: Vec<_> = (0..stems).map(|_| word(random, 1..4, KNOWN)).collect();
+    let stem_side = if sweep == Sweep::RightToLeft { Side::Right } else { Side::Left };
+    for condition in conditions.iter_mut().filter(|it| !stems.is_empty() && it.place.0 == stem_side)
+    {
+        // All that the learner asked on the side of a stem.
+        condition.place.1 = Reach::Nearest;
+        condition.class = Class { edge: true, ..Class::default() };
+    }
+    let has_trigger = !conditions.is_empty() && stems.is_empty();
     let inserts = random.u8(..4) == 0;
     let effect = match random.u8(..4) {
-        0 if !conditions.is_empty() => {
+        0 if has_trigger => {
             let case = |_| Case { triggers: class(random), changes: changes(random, inserts) };
             Effect::Cases((0..3).map(case).collect())
         }
-        1 if !conditions.is_empty() => {
+        1 if has_trigger => {
             let features = (0..random.usize(1..3)).collect();
             Effect::Agree { targets: class(random), features, opposite: random.bool() }
         }
         _ => Effect::Changes(changes(random, inserts)),
     };
-    let sweep = [Sweep::Simultaneous, Sweep::LeftToRight, Sweep::RightToLeft][random.usize(..3)];
-    let stems = if random.u8(..5) == 0 { 8 } else { 0 };
-    let stems = (0..stems).map(|_| word(random, 1..4, KNOWN)).collect();
-    Rule { effect, conditions, sweep, stems, support: random.u64(..2), example: None }
+    Rule { effect, conditions, sweep, stems, support: random.u64(..2) }
 }
 
-/// Rules as the documentation of their types describes them.
+/// Rules as the manual of format 1 described them.
 mod plain {
     use super::*;
 
@@ -121,9 +196,8 @@ mod plain {
             Some(Tier::BlockedBy(others)) => {
                 has(others, Some(symbol)) || has(&condition.class, Some(symbol))
             }
-            Some(other) => panic!("no definition of {other:?}"),
         };
-        let found = match condition.place.reach {
+        let found = match condition.place.1 {
             Reach::Step(steps)
                 if outwards.iter().take(steps.into()).any(|one| one.index() == KNOWN) =>
             {
@@ -132,13 +206,12 @@ mod plain {
             Reach::Step(steps) => outwards.get(usize::from(steps) - 1).copied(),
             Reach::Nearest => outwards.iter().copied().find(on_tier),
             Reach::Farthest => outwards.iter().copied().rfind(on_tier),
-            other => panic!("no definition of {other:?}"),
         };
         has(&condition.class, found).then_some(found)
     }
 
     fn outcome(rule: &Rule, target: Option<Symbol>, sides: [&[Symbol]; 2]) -> Option<Vec<Symbol>> {
-        let found = rule.conditions.iter().map(|one| find(one, sides[one.place.side as usize]));
+        let found = rule.conditions.iter().map(|one| find(one, sides[one.place.0 as usize]));
         let trigger = found.collect::<Option<Vec<_>>>()?.first().copied().flatten();
         let changes = match &rule.effect {
             Effect::Changes(changes) => changes,
@@ -155,14 +228,12 @@ mod plain {
                     features.iter().map(spec).collect::<Option<_>>()?,
                 )]
             }
-            other => panic!("no definition of {other:?}"),
         };
         changes.iter().find_map(|change| match change {
             Change::Insert(output) => target.is_none().then(|| output.clone()),
             Change::Replace(from, output) => (target? == *from).then(|| output.clone()),
             Change::Delete(class) => has(class, Some(target?)).then(Vec::new),
             Change::Shift(class, specs) => shifted(target?, specs).filter(|_| has(class, target)),
-            other => panic!("no definition of {other:?}"),
         })
     }
 
@@ -197,26 +268,27 @@ mod plain {
 
 #[test]
 fn the_rewriter_and_the_transducers_do_what_the_rules_say() {
-    let (alphabet, context, mut changed) = (alphabet(), Context::default(), 0);
+    let (context, mut changed) = (Context::default(), 0);
     for seed in 0..1500 {
         let random = &mut Rng::with_seed(seed);
-        let rules = machine((0..random.usize(..3)).map(|_| rule(random)).collect());
-        assert_eq!(rules.check(&alphabet), Ok(()));
-        let stages = rules.stages(&alphabet, &context).unwrap();
-        let (mut rewriter, mut output) = (rules.rewriter(&alphabet), Vec::new());
+        let old: Vec<Rule> = (0..random.usize(..3)).map(|_| rule(random)).collect();
+        let model = open(json!(old)).unwrap();
+        let (rules, alphabet) = (rules_of(&model), model.names().alphabet);
+        let text = rules.summary(model.names());
+        let stages = rules.stages(alphabet, &context).unwrap();
+        let (mut rewriter, mut output) = (rules.rewriter(alphabet), Vec::new());
         for _ in 0..60 {
             let symbols = random.usize(5..=KNOWN + 1);
             let input = word(random, 0..9, symbols);
-            let wanted =
-                rules.rules.iter().fold(input.clone(), |word, rule| plain::apply(rule, &word));
+            let wanted = old.iter().fold(input.clone(), |word, rule| plain::apply(rule, &word));
             let support = rewriter.rewrite(&input, &mut output);
-            assert_eq!(output, wanted, "{input:?} under {rules:?}");
+            assert_eq!(output, wanted, "{input:?} under {text}, from {old:?}");
             let (mut word, mut staged) = (input.clone(), Some(Support::Attested));
             for stage in &stages {
                 staged = staged.max(stage.rewrite(&word, &mut output));
                 word.clone_from(&output);
             }
-            assert_eq!((&word, staged), (&wanted, support), "{input:?} under {rules:?}");
+            assert_eq!((&word, staged), (&wanted, support), "{input:?} under {text}, from {old:?}");
             changed += usize::from(wanted != input);
         }
     }
@@ -224,26 +296,10 @@ fn the_rewriter_and_the_transducers_do_what_the_rules_say() {
 }
 
 #[test]
-fn any_rules_survive_saving_and_can_be_shown() {
-    let alphabet = alphabet();
-    let names = Names { alphabet: &alphabet, spelling: &Spelling::default() };
-    for seed in 0..500 {
-        let rules = machine(vec![rule(&mut Rng::with_seed(seed))]);
-        let saved = serde_json::to_string(&rules).unwrap();
-        assert_eq!(serde_json::from_str::<Rules>(&saved).unwrap(), rules);
-        let shown = rules.describe(names, &ShowOptions::default(), &Context::default()).unwrap();
-        assert_eq!(
-            shown.to_string().contains(" _") || shown.to_string().contains("/ _"),
-            !rules.rules[0].conditions.is_empty()
-        );
-    }
-}
-
-#[test]
 fn damaged_rules_are_refused() {
     let sound = r#"{"effect":{"changes":[{"shift":[{"with":[1]},[[1,"+"]]]}]},"conditions":[{"place":["left",{"step":2}],"class":{}}],"support":1}"#;
-    let check = |text: &str| machine(vec![serde_json::from_str(text).unwrap()]).check(&alphabet());
-    assert_eq!(check(sound), Ok(()));
+    let check = |text: &str| open(json!([serde_json::from_str::<Value>(text).unwrap()]));
+    check(sound).unwrap();
     for (part, damaged, phrase) in [
         ("[1]", "[6]", "a symbol that is not listed"),
         ("[1,", "[2,", "a feature that is not listed"),
@@ -251,34 +307,7 @@ fn damaged_rules_are_refused() {
         (r#""support""#, r#""stems":[[]],"support""#, "an empty stem"),
         (r#"[{"shift""#, r#"[{"insert":[0]},{"shift""#, "both inserts and rewrites"),
     ] {
-        let fault = check(&sound.replace(part, damaged)).unwrap_err();
+        let fault = check(&sound.replace(part, damaged)).unwrap_err().to_string();
         assert!(fault.contains(phrase), "{fault}");
     }
-}
-
-#[test]
-fn a_distant_trigger_is_not_searched_for_again_at_each_target() {
-    let trigger = Class { with: vec![Symbol(1)], ..Class::default() };
-    let distant = |side, reach| Condition {
-        place: Place { side, reach },
-        class: trigger.clone(),
-        tier: None,
-    };
-    let conditions = [Side::Left, Side::Right]
-        .map(|side| [Reach::Nearest, Reach::Farthest].map(|reach| distant(side, reach)));
-    let effect = Effect::Changes(vec![Change::Replace(Symbol(0), vec![Symbol(2)])]);
-    let (stems, example, sweep) = Default::default();
-    let rules = machine(vec![Rule {
-        effect,
-        conditions: conditions.concat(),
-        sweep,
-        stems,
-        support: 1,
-        example,
-    }]);
-    let between =
-        |symbol| [&[Symbol(1)][..], &vec![Symbol(symbol); 999_998], &[Symbol(1)]].concat();
-    let mut output = Vec::new();
-    rules.rewriter(&alphabet()).rewrite(&between(0), &mut output);
-    assert!(output == between(2));
 }

@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::stems::Stems;
-use super::{Place, Reach, Side, Sweep};
+pub use crate::machine::rules::format_1::*;
+pub use crate::machine::rules::{Segments, Side, Sweep};
+use crate::segments::{Sign, Spec};
 use crate::symbol::Symbol;
 use crate::transducer::Direction;
 
@@ -114,7 +115,6 @@ pub struct Pass {
     pub(super) cases: usize,
     outputs: Vec<Option<Output>>,
     pub(super) inserts: bool,
-    pub(super) stems: Stems,
 }
 
 impl Pass {
@@ -144,16 +144,8 @@ impl Pass {
         let inserts = outputs[..count].iter().any(Option::is_some);
         let direction = Direction::LeftToRight;
         let iterative = sweep != Sweep::Simultaneous;
-        let stems = Stems::default();
-        let pass =
-            Self { direction, iterative, probes, rows, cases: count, outputs, inserts, stems };
+        let pass = Self { direction, iterative, probes, rows, cases: count, outputs, inserts };
         if sweep == Sweep::RightToLeft { pass.mirrored() } else { pass }
-    }
-
-    /// The same pass, for what follows one of these stems in its direction.
-    pub(super) fn after_stems(self, mut stems: Vec<Vec<Symbol>>) -> Self {
-        stems.iter_mut().for_each(|stem| self.direction.orient(stem));
-        Self { stems: Stems::new(stems), ..self }
     }
 
     /// The pass that treats words read from the right as the present one's rule does.
@@ -204,22 +196,17 @@ impl Pass {
         mut applied: impl FnMut(usize, u8),
     ) -> bool {
         self.direction.orient(word);
-        let Some(stem) = self.stems.length_in(word) else {
-            self.direction.orient(word);
-            return false;
-        };
         output.clear();
-        output.extend_from_slice(&word[..stem]);
         marks.clear();
         marks.resize(self.probes.len(), Mark::default());
         let width = usize::from(!self.inserts);
         let mut changed = false;
         let sites = word.len() + 1 - width;
-        for at in stem..sites {
+        for at in 0..sites {
             let symbol = word.get(at).copied();
             let target = symbol.filter(|_| !self.inserts);
             if target.is_none_or(|target| self.targets(target)) {
-                let before = if self.iterative { &output[stem..] } else { &word[stem..at] };
+                let before = if self.iterative { &output[..] } else { &word[..at] };
                 let verdict = self.verdict(before, &word[at + width..], marks);
                 if let Verdict::Case(case) = verdict
                     && let Some(written) = self.output(target, verdict)
@@ -253,4 +240,14 @@ impl Pass {
         }
         verdict
     }
+}
+
+/// For each case of an agreement, the values that it gives its targets.
+pub fn agreement_values(features: &[usize], opposite: bool) -> Vec<Vec<Spec>> {
+    let values = |case: usize| {
+        let sign = |bit| if (case >> bit & 1 == 1) != opposite { Sign::Plus } else { Sign::Minus };
+        let spec = |(bit, &feature): (usize, _)| Spec { feature, sign: sign(bit) };
+        features.iter().enumerate().map(spec).collect()
+    };
+    (0..1 << features.len()).map(values).collect()
 }

@@ -1,0 +1,259 @@
+//! Running a lowered rule on a word, in time linear in its length.
+//!
+//! Each pass is a bimachine. One automaton reads the word against the sweep, and knows at each
+//! position which cases have their target and context ahead. Another goes with the sweep, and
+//! knows which have their context behind. The first case that both name applies.
+
+use super::automaton::{Automaton, State};
+use super::lowered::{BREAK, Edit, Lowered, Pass, Regex, Slot, UNKNOWN};
+use super::{Rule, Segments, Sweep};
+use crate::Result;
+use crate::symbol::Symbol;
+use crate::transducer::Direction;
+
+/// A pass in the order in which it reads: one that goes from the right is kept as its mirror image.
+#[derive(Clone)]
+pub(super) struct Bimachine {
+    pub direction: Direction,
+    /// Whether `behind` reads the output.
+    pub iterates: bool,
+    pub edits: Vec<Edit>,
+    pub between: Vec<Symbol>,
+    pub behind: Automaton,
+    pub ahead: Automaton,
+    /// The size of the alphabet.
+    symbols: usize,
+}
+
+/// Buffers that are reused from word to word.
+#[derive(Clone, Default)]
+struct Scratch {
+    output: Vec<Symbol>,
+    /// The verdict of the automaton ahead at each position.
+    verdicts: Vec<u32>,
+}
+
+impl Bimachine {
+    /// The direction must be that of the sweep, unless the order makes no difference to the pass.
+    pub fn new(pass: &Pass, symbols: usize, direction: Direction) -> Self {
+        let is_mirrored = direction == Direction::RightToLeft;
+        let passed = Regex::set(pass.between.iter().copied()).star();
+        let (mut behind, mut ahead, mut edits) = (Vec::new(), Vec::new(), Vec::new());
+        for case in &pass.cases {
+            let edit = if is_mirrored { mirrored(&case.edit) } else { case.edit.clone() };
+            // Both automata read towards the target, and the one ahead reads that too.
+            let mut target = Vec::new();
+            if let Edit::Rewrite(slots) = &edit {
+                for slot in slots.iter().rev() {
+                    target.extend((!target.is_empty()).then(|| passed.clone()));
+                    target.push(Regex::set(slot.iter().map(|(symbol, _)| *symbol)));
+                }
+            }
+            let target = Regex::sequence(target);
+            let (left, right) =
+                (case.left.clone(), case.right.iter().map(Regex::reversed).collect());
+            let (own, mut other): (Vec<_>, Vec<_>) =
+                if is_mirrored { (right, left) } else { (left, right) };
+            if other.is_empty() {
+                other.push(Regex::empty());
+            }
+            ahead.push(other.into_iter().map(|context| context.then(target.clone())).collect());
+            behind.push(own);
+            edits.push(edit);
+        }
+        Self {
+            direction,
+            iterates: pass.sweep != Sweep::Simultaneous,
+            edits,
+            between: pass.between.clone(),
+            behind: Automaton::new(symbols, &behind),
+            ahead: Automaton::new(symbols, &ahead),
+            symbols,
+        }
+    }
+
+    pub fn direction_of(pass: &Pass) -> Direction {
+        if pass.sweep == Sweep::RightToLeft {
+            Direction::RightToLeft
+        } else {
+            Direction::LeftToRight
+        }
+    }
+
+    /// The case that applies in a state of the automaton behind, under a verdict of the one ahead.
+    #[inline]
+    pub fn case(&self, behind: State, ahead: u32) -> Option<usize> {
+        let behind = self.behind.verdict(behind);
+        if ahead == 0 || behind == 0 {
+            return None;
+        }
+        let (one, other) =
+            (self.behind.cases(behind).as_slice(), self.ahead.cases(ahead).as_slice());
+        let mut blocks = one.iter().zip(other).map(|(one, other)| one & other).enumerate();
+        let (position, both) = blocks.find(|(_, both)| *both != 0)?;
+        Some(position * usize::BITS as usize + both.trailing_zeros() as usize)
+    }
+
+    /// Writes what a slot makes of a symbol. One that it does not have is left as it is.
+    #[inline]
+    pub fn write_slot(&self, slot: &Slot, symbol: Symbol, output: &mut Vec<Symbol>) {
+        let key = if symbol.index() < self.symbols || symbol == BREAK { symbol } else { UNKNOWN };
+        match slot.binary_search_by_key(&key, |(read, _)| *read) {
+            Ok(at) => {
+                output.extend(slot[at].1.iter().map(|&it| if it == UNKNOWN { symbol } else { it }))
+            }
+            Err(_) => output.push(symbol),
+        }
+    }
+
+    /// Rewrites `word`, and says whether it changed anywhere. `agrees` is asked about each change.
+    #[inline]
+    fn apply(
+        &mut self,
+        word: &mut Vec<Symbol>,
+        scratch: &mut Scratch,
+        agrees: &mut impl FnMut() -> bool,
+    ) -> bool {
+        self.direction.orient(word);
+        let changed = self.could_apply(word) && self.sweep(word, scratch, agrees);
+        self.direction.orient(word);
+        changed
+    }
+
+    /// Whether the automaton ahead finds anything. For most words and rules it does not.
+    #[inline]
+    fn could_apply(&mut self, word: &[Symbol]) -> bool {
+        let mut state = Automaton::START;
+        let mut found = self.ahead.verdict(state);
+        for &symbol in word.iter().rev() {
+            state = self.ahead.next(state, symbol);
+            found |= self.ahead.verdict(state);
+        }
+        found != 0
+    }
+
+    fn sweep(
+        &mut self,
+        word: &mut Vec<Symbol>,
+        scratch: &mut Scratch,
+        agrees: &mut impl FnMut() -> bool,
+    ) -> bool {
+        let Scratch { output, verdicts } = scratch;
+        self.ahead.tidy();
+        self.behind.tidy();
+        verdicts.clear();
+        verdicts.resize(word.len() + 1, self.ahead.verdict(Automaton::START));
+        let mut state = Automaton::START;
+        for (&symbol, verdict) in word.iter().zip(verdicts.iter_mut()).rev() {
+            state = self.ahead.next(state, symbol);
+            *verdict = self.ahead.verdict(state);
+        }
+        output.clear();
+        // The word before `copied` is accounted for in the output, and `behind` has read `seen`
+        // symbols of the output or of the word.
+        let (mut behind, mut seen, mut copied) = (Automaton::START, 0, 0);
+        let mut changed = false;
+        for (at, &verdict) in verdicts.iter().enumerate() {
+            if verdict == 0 || at < copied {
+                continue;
+            }
+            output.extend_from_slice(&word[copied..at]);
+            copied = at;
+            let before = if self.iterates { &output[..] } else { &word[..at] };
+            for &symbol in &before[seen..] {
+                behind = self.behind.next(behind, symbol);
+            }
+            seen = before.len();
+            let Some(case) = self.case(behind, verdict) else { continue };
+            let start = output.len();
+            let end = at + self.edit(case, &word[at..], output);
+            if output[start..] == word[at..end] {
+                copied = end;
+            } else if agrees() {
+                (copied, changed) = (end, true);
+            } else {
+                output.truncate(start);
+            }
+        }
+        if changed {
+            output.extend_from_slice(&word[copied..]);
+            std::mem::swap(word, output);
+        }
+        changed
+    }
+
+    /// Writes what a case makes of the start of `rest`, and says how many symbols it read.
+    #[inline]
+    fn edit(&self, case: usize, rest: &[Symbol], output: &mut Vec<Symbol>) -> usize {
+        let mut read = 0;
+        match &self.edits[case] {
+            Edit::Insert(symbols) => output.extend_from_slice(symbols),
+            Edit::Rewrite(slots) => {
+                for slot in slots {
+                    while read > 0 && self.between.contains(&rest[read]) {
+                        output.push(rest[read]);
+                        read += 1;
+                    }
+                    self.write_slot(slot, rest[read], output);
+                    read += 1;
+                }
+            }
+        }
+        read
+    }
+}
+
+fn mirrored(edit: &Edit) -> Edit {
+    let reversed = |symbols: &[Symbol]| symbols.iter().rev().copied().collect();
+    let slot =
+        |slot: &Slot| slot.iter().map(|(read, written)| (*read, reversed(written))).collect();
+    match edit {
+        Edit::Insert(symbols) => Edit::Insert(reversed(symbols)),
+        Edit::Rewrite(slots) => Edit::Rewrite(slots.iter().rev().map(slot).collect()),
+    }
+}
+
+/// One rule that is ready to run. It leaves the boundaries of a word where they are.
+#[derive(Clone)]
+pub struct Matcher {
+    before: Option<Bimachine>,
+    main: Bimachine,
+    is_usual: bool,
+    scratch: Scratch,
+}
+
+impl Matcher {
+    /// Compiles a rule. This fails if it is too large to write out.
+    pub fn new(rule: &Rule, segments: &Segments<'_>) -> Result<Self> {
+        Ok(Self::of_lowered(&rule.lower(segments)?, segments.alphabet.len(), rule.is_usual()))
+    }
+
+    pub(super) fn of_lowered(lowered: &Lowered, symbols: usize, is_usual: bool) -> Self {
+        let compile = |pass: &Pass| Bimachine::new(pass, symbols, Bimachine::direction_of(pass));
+        let (before, main) = (lowered.before.as_ref().map(compile), compile(&lowered.main));
+        Self { before, main, is_usual, scratch: Scratch::default() }
+    }
+
+    /// Rewrites `word`, and says whether it changed anywhere. An optional rule does what is likelier.
+    #[inline]
+    pub fn apply(&mut self, word: &mut Vec<Symbol>) -> bool {
+        self.is_usual && self.apply_where(word, || true)
+    }
+
+    /// Like [`Matcher::apply`], but makes each change only if `agrees` says so. It is asked in the
+    /// order of the sweep.
+    #[inline]
+    pub fn apply_where(
+        &mut self,
+        word: &mut Vec<Symbol>,
+        mut agrees: impl FnMut() -> bool,
+    ) -> bool {
+        let Some(marking) = &mut self.before else {
+            return self.main.apply(word, &mut self.scratch, &mut agrees);
+        };
+        marking.apply(word, &mut self.scratch, &mut || true);
+        let changed = self.main.apply(word, &mut self.scratch, &mut agrees);
+        word.retain(|&symbol| symbol != BREAK);
+        changed
+    }
+}

@@ -9,6 +9,7 @@ mod convert;
 mod draw;
 mod eval;
 mod export;
+mod features;
 mod learn;
 mod sample;
 mod show;
@@ -50,6 +51,8 @@ pub enum Command {
     Export(export::Export),
     /// Draw a model, or the path of one word, as an SVG picture
     Draw(draw::Draw),
+    /// Print the built-in features of IPA symbols
+    Features(features::Features),
     /// Print a script that completes commands and options in a shell
     Completions(completions::Completions),
 }
@@ -69,6 +72,7 @@ impl Command {
             Self::Compose(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Draw(command) => command.run(console),
+            Self::Features(command) => command.run(console),
             Self::Completions(command) => command.run(console),
         }
         .map(|()| 0)

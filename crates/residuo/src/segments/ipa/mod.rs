@@ -18,6 +18,7 @@
 mod change;
 mod chart;
 mod features;
+mod listing;
 mod marks;
 mod read;
 mod write;
@@ -25,6 +26,7 @@ mod write;
 use change::Goal;
 use features::Bundle;
 pub use features::{FEATURES, Named, feature, place_features};
+pub use listing::{FeatureOptions, listing};
 use read::{Parts, read};
 use serde::{Deserialize, Serialize};
 

@@ -7,9 +7,10 @@
 """
 
 from . import _native
+from ._features import features
 from ._learning import Curve, curve, learn, load
 from ._model import Arc, Model, State
-from ._results import Comparison, Picture, Report
+from ._results import Comparison, Forms, Picture, Report
 from .errors import (
     DataError,
     LimitError,
@@ -28,6 +29,7 @@ __all__ = [
     "Comparison",
     "Curve",
     "DataError",
+    "Forms",
     "LimitError",
     "Model",
     "ModelError",
@@ -40,6 +42,7 @@ __all__ = [
     "UnfitError",
     "UnsupportedError",
     "curve",
+    "features",
     "learn",
     "load",
 ]

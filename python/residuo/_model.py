@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from . import _native
 from ._data import Data, Path, Word, is_tabular, sources
 from ._help import GROUPS, with_options
-from ._results import Comparison, Picture, Report
+from ._results import Comparison, Forms, Picture, Report
 from .errors import OptionError, ResiduoError
 
 if TYPE_CHECKING:
@@ -139,6 +139,39 @@ class Model:
         """Scores the model on data that has the right answers: `total`, `correct`, `accuracy`."""
         reads = "words" if self._model.is_acceptor() else "rows"
         return Report(*self._model.evaluate(sources(data, reads, options), options))
+
+    @with_options("DeriveOptions", "Limits")
+    def derive(self, words: Data, **options: Unpack[kinds.DeriveOptions]) -> Report:
+        """A table of what each rule does to each word. The facts are `rules` and `derivations`.
+
+        The words are a list, a `Path` or a DataFrame. A string is one word.
+        """
+        listed = [words] if isinstance(words, str) else self._words(words)
+        return Report(*self._model.derive(listed, options))
+
+    @with_options("UnderlyingOptions", "Limits")
+    def underlying(
+        self, word: Word, lexicon: Data | None = None, **options: Unpack[kinds.UnderlyingOptions]
+    ) -> Forms:
+        """The underlying forms that the rules turn into this surface form.
+
+        A lexicon is a list or a file of underlying words, or of stems, `prefixes+` and `+suffixes`.
+        """
+        return self.underlying_many([word], lexicon, **options)[0]
+
+    @with_options("UnderlyingOptions", "Limits")
+    def underlying_many(
+        self, words: Data, lexicon: Data | None = None, **options: Unpack[kinds.UnderlyingOptions]
+    ) -> list[Forms]:
+        """What `underlying` gives for each word of a list or a file, much faster."""
+        entries = None if lexicon is None else self._words(lexicon)
+        found = self._model.underlying(self._words(words), entries, options)
+        return [Forms(map(_word, forms), more) for forms, more in found]
+
+    def _words(self, words: Any) -> list[Any]:
+        if is_tabular(words):
+            return self._model.read_words(sources(words, None, {})[0])
+        return list(words)
 
     @with_options("ShowOptions")
     def show(self, **options: Unpack[kinds.ShowOptions]) -> Report:

@@ -1,7 +1,7 @@
 """Results that print as the command's do, and show themselves in a notebook."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -44,6 +44,15 @@ class Comparison(Report):
 
     def __bool__(self) -> bool:
         return bool(self["equal"])
+
+
+class Forms(list[str]):
+    """The shortest underlying forms of a word."""
+
+    def __init__(self, forms: Iterable[str] = (), more: bool = False) -> None:
+        super().__init__(forms)
+        self.more = more
+        """Whether the word has others too."""
 
 
 @dataclass(frozen=True, repr=False)

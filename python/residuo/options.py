@@ -36,7 +36,7 @@ Learner: TypeAlias = Literal[
     "edsm",
     "morph",
 ]
-Format: TypeAlias = Literal["foma", "hfst", "openfst", "dot", "aalpy", "regex"]
+Format: TypeAlias = Literal["foma", "hfst", "xfst", "openfst", "dot", "aalpy", "regex"]
 Form: TypeAlias = Literal["dfa", "rfsa", "reverse"]
 Task: TypeAlias = Literal["inflect", "reinflect", "analyse"]
 
@@ -152,6 +152,20 @@ class SampleOptions(Limits, total=False):
 class ExportOptions(Limits, total=False):
     complete: bool
     keep_separators: bool
+
+
+class DeriveOptions(Limits, total=False):
+    format: Literal["text", "markdown", "latex"]
+    all: bool
+
+
+class UnderlyingOptions(Limits, total=False):
+    most: int
+
+
+class FeatureOptions(TypedDict, total=False):
+    americanist: bool
+    table: bool
 
 
 class DrawOptions(Limits, total=False):

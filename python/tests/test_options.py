@@ -24,6 +24,9 @@ CLASSES = {
     "ClassifyOptions": (["ClassifyOptions", "Limits"], []),
     "SampleOptions": (["SampleOptions", "Limits"], ["n"]),
     "ExportOptions": (["ExportOptions", "Limits"], ["format"]),
+    "DeriveOptions": (["DeriveOptions", "Limits"], []),
+    "UnderlyingOptions": (["UnderlyingOptions", "Limits"], []),
+    "FeatureOptions": (["FeatureOptions"], []),
     "DrawOptions": (["DrawOptions", "Limits"], []),
 }
 

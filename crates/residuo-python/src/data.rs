@@ -6,7 +6,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFloat, PyString};
 use residuo::io::table::{self, Source};
-use residuo::text::EMPTY_WORD;
+use residuo::text::{AsWord, EMPTY_WORD};
 
 use crate::errors::raise;
 
@@ -26,6 +26,22 @@ pub fn sources(data: Vec<Data>) -> Vec<Source> {
         Data::Path(path) => Source::Path(path),
     };
     data.into_iter().map(source).collect()
+}
+
+/// A word as text, or as a sequence of symbols.
+#[derive(FromPyObject)]
+pub enum Word {
+    Text(String),
+    Symbols(Vec<String>),
+}
+
+impl AsWord for Word {
+    fn as_word(&self) -> residuo::text::Word<'_> {
+        match self {
+            Self::Text(text) => text.trim().as_word(),
+            Self::Symbols(symbols) => symbols.as_word(),
+        }
+    }
 }
 
 /// Rows in memory. Each holds cells, or else is one word.

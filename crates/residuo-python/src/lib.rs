@@ -61,6 +61,15 @@ fn curve(
     Ok((json!(curve.points()).to_string(), curve.csv(), curve.svg()))
 }
 
+/// Lists the built-in features of some symbols.
+#[pyfunction]
+fn features(symbols: Vec<String>, options: &Bound<'_, PyDict>) -> PyResult<Plain> {
+    let mut keywords = Keywords::new("features", options)?;
+    let options = keywords.take()?;
+    keywords.finish()?;
+    Ok(plain(&residuo::segments::ipa::listing(&symbols, &options).map_err(errors::raise)?))
+}
+
 /// Writes a picture. A failure leaves an existing file as it was.
 #[pyfunction]
 fn save_svg(svg: &str, path: std::path::PathBuf) -> PyResult<()> {
@@ -72,7 +81,8 @@ fn save_svg(svg: &str, path: std::path::PathBuf) -> PyResult<()> {
 mod native {
     #[pymodule_export]
     use super::{
-        answers::Applier, curve, data::Table, learn, model::Model, options::describe, run, save_svg,
+        answers::Applier, curve, data::Table, features, learn, model::Model, options::describe,
+        run, save_svg,
     };
 
     #[pymodule_export]

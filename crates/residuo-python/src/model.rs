@@ -10,10 +10,11 @@ use residuo::io::draw::draw;
 use residuo::io::export::{Network, export};
 use residuo::io::import::open_models;
 use residuo::io::model_file;
+use residuo::io::table::read_words;
 use residuo::{Context, Report};
 use serde_json::json;
 
-use crate::data::{Data, sources};
+use crate::data::{Data, Word, sources};
 use crate::errors::{as_keyword, raise};
 use crate::jobs::interruptibly;
 use crate::options::Keywords;
@@ -81,6 +82,37 @@ impl Model {
         let report = keywords
             .run(|context| residuo::evaluate(&self.0, &data, &reading, &options, context))?;
         Ok(plain(&report))
+    }
+
+    fn derive(&self, words: Vec<Word>, options: &Bound<'_, PyDict>) -> PyResult<Plain> {
+        let mut keywords = Keywords::new("derive", options)?;
+        let options = keywords.take()?;
+        Ok(plain(&keywords.run(|context| self.0.derivations(&words, context))?.report(&options)))
+    }
+
+    /// For each word its forms, and whether there are more.
+    fn underlying(
+        &self,
+        words: Vec<Word>,
+        lexicon: Option<Vec<Word>>,
+        options: &Bound<'_, PyDict>,
+    ) -> PyResult<Vec<(Vec<String>, bool)>> {
+        let mut keywords = Keywords::new("underlying", options)?;
+        let options = keywords.take()?;
+        keywords.run(|context| {
+            let spell = |entry| self.0.spell(entry).map(String::from);
+            let entries = lexicon.as_ref().map(|it| it.iter().map(spell).collect()).transpose()?;
+            let mut undoer = self.0.undoer(entries.as_ref(), &options)?;
+            let found = words.iter().map(|word| undoer.underlying(word, context));
+            found.map(|found| found.map(|it| (it.forms, it.more))).collect()
+        })
+    }
+
+    /// The inputs in a file or a table.
+    fn read_words(&self, py: Python<'_>, data: Data) -> PyResult<Vec<String>> {
+        let source = sources(vec![data]).remove(0);
+        let read = |context: &_| read_words(&source, &Default::default(), &self.0, context);
+        interruptibly(py, &Context::default(), read)
     }
 
     fn compare(&self, other: &Self, options: &Bound<'_, PyDict>) -> PyResult<Plain> {

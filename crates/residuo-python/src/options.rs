@@ -16,7 +16,11 @@ use residuo::io::export::ExportOptions;
 use residuo::io::import::OpenOptions;
 use residuo::io::table::ReadOptions;
 use residuo::machine::ShowOptions;
-use residuo::model::{ApplyOptions, ClassifyOptions, ConvertOptions, EvalOptions, SampleOptions};
+use residuo::model::{
+    ApplyOptions, ClassifyOptions, ConvertOptions, DeriveOptions, EvalOptions, SampleOptions,
+    UnderlyingOptions,
+};
+use residuo::segments::ipa::FeatureOptions;
 use residuo::{Context, Learner};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -240,14 +244,17 @@ pub fn describe() -> String {
         ("ClassifyOptions", definition::<ClassifyOptions>()),
         ("ConvertOptions", definition::<ConvertOptions>()),
         ("CurveOptions", definition::<CurveOptions>()),
+        ("DeriveOptions", definition::<DeriveOptions>()),
         ("DrawOptions", definition::<DrawOptions>()),
         ("EvalOptions", definition::<EvalOptions>()),
         ("ExportOptions", definition::<ExportOptions>()),
+        ("FeatureOptions", definition::<FeatureOptions>()),
         ("Limits", limits().clone()),
         ("OpenOptions", definition::<OpenOptions>()),
         ("ReadOptions", definition::<ReadOptions>()),
         ("SampleOptions", definition::<SampleOptions>()),
         ("ShowOptions", definition::<ShowOptions>()),
+        ("UnderlyingOptions", definition::<UnderlyingOptions>()),
     ];
     let groups: Map<_, _> =
         groups.iter().map(|(name, group)| (name.to_string(), listed(group))).collect();

@@ -39,6 +39,9 @@ impl Export {
             return Ok(());
         }
         console.print(exported.text())?;
+        if let Some(symbols) = exported.coverage().filter(|_| self.options.format != Format::Xfst) {
+            console.note(&format!("note: it covers {symbols}"));
+        }
         match self.options.format {
             Format::Openfst => {
                 console.note("note: with -o FILE, the symbol tables are written too")

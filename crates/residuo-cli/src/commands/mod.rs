@@ -6,6 +6,7 @@ mod compare;
 mod completions;
 mod compose;
 mod convert;
+mod derive;
 mod draw;
 mod eval;
 mod export;
@@ -13,12 +14,14 @@ mod features;
 mod learn;
 mod sample;
 mod show;
+mod underlying;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 pub use learn::{misplaced_option, name_learner};
 use residuo::io::import::{OpenOptions, open_models};
+use residuo::io::table::{ReadOptions, Source, read_words};
 use residuo::{Model, Result};
 
 use crate::console::Console;
@@ -51,6 +54,10 @@ pub enum Command {
     Export(export::Export),
     /// Draw a model, or the path of one word, as an SVG picture
     Draw(draw::Draw),
+    /// Print a table of what each rule does to some words
+    Derive(Box<derive::Derive>),
+    /// Find the underlying forms that rules would turn into each word
+    Underlying(Box<underlying::Underlying>),
     /// Print the built-in features of IPA symbols
     Features(features::Features),
     /// Print a script that completes commands and options in a shell
@@ -72,6 +79,8 @@ impl Command {
             Self::Compose(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Draw(command) => command.run(console),
+            Self::Derive(command) => command.run(console),
+            Self::Underlying(command) => command.run(console),
             Self::Features(command) => command.run(console),
             Self::Completions(command) => command.run(console),
         }
@@ -117,6 +126,28 @@ impl TwoModels {
 
     fn inputs(&self) -> Inputs {
         Inputs::default().with([&self.a, &self.b], "one of the models")
+    }
+}
+
+/// The words of a command that takes a few, or a file of them.
+#[derive(Args)]
+struct Words {
+    /// A file with one word on each line; - is standard input
+    #[arg(default_value = "-", conflicts_with = "word")]
+    input: PathBuf,
+    /// A word, instead of a file; give it once for each
+    #[arg(short, long, allow_hyphen_values = true)]
+    word: Vec<String>,
+    #[command(flatten, next_help_heading = "Reading the input")]
+    reading: ReadOptions,
+}
+
+impl Words {
+    fn read(&self, model: &Model, console: &Console) -> Result<Vec<String>> {
+        if !self.word.is_empty() {
+            return Ok(self.word.clone());
+        }
+        read_words(&Source::from_argument(&self.input), &self.reading, model, &console.context)
     }
 }
 

@@ -31,6 +31,9 @@ pub fn evaluate(
     let scores = model.evaluate(&rows, options, context)?;
     let mut report = rows.report();
     report.append(scores);
+    if model.rules().is_ok() {
+        report.append(model.diagnosis(&rows, context)?.report());
+    }
     Ok(report)
 }
 

@@ -78,6 +78,17 @@ pub trait Rewriter: Send {
     /// Replaces `output` by the output for `input`, and says what it rests on; `None` if it has none.
     fn rewrite(&mut self, input: &[Symbol], output: &mut Vec<Symbol>) -> Option<Support>;
 
+    /// Its symbols, if they may be more than the model's. Inputs and outputs are then over these.
+    fn wider_alphabet(&self) -> Option<&Alphabet> {
+        None
+    }
+
+    /// Lets it learn the names, in `alphabet`, of the symbols of `word` that are new to it. If it
+    /// does, [`Rewriter::wider_alphabet`] has changed, and the word must be read again.
+    fn admit(&mut self, _word: &[Symbol], _alphabet: &Alphabet) -> Result<bool> {
+        Ok(false)
+    }
+
     /// After a rewrite that gave nothing, fails if it was given up at a limit.
     fn check_limits(&mut self) -> Result<()> {
         Ok(())

@@ -9,7 +9,7 @@ use super::byte_table::ByteTable;
 use crate::answer::{Alternative, ApplyOptions, Ranked};
 use crate::machine::{Machine, Ranking, Recogniser, Rewriter, Role};
 use crate::morph::Morph;
-use crate::symbol::Symbol;
+use crate::symbol::{Alphabet, Symbol};
 use crate::text::{NO_OUTPUT, Names, Splitter};
 use crate::transducer::Support;
 use crate::{Error, Result};
@@ -80,8 +80,10 @@ pub struct Applier<'a> {
     exceptions: FxHashMap<&'a [Symbol], Exception<'a>>,
     byte_table: Option<ByteTable>,
     splitter: Splitter,
-    /// Each symbol as a `char`, if outputs are just those side by side.
-    letters: Option<Vec<char>>,
+    /// How many symbols the engine knows.
+    known: usize,
+    /// Each symbol that is one `char`, if outputs are just symbols side by side.
+    letters: Option<Vec<Option<char>>>,
     input: Vec<Symbol>,
     output: Vec<Symbol>,
     text: String,
@@ -116,21 +118,31 @@ impl Model {
         let outputs = listed.inputs.iter().zip(listed.outputs.iter().map(Exception::Output));
         let accepted = listed.accepted.iter().map(|word| (word, Exception::Verdict(true)));
         let rejected = listed.rejected.iter().map(|word| (word, Exception::Verdict(false)));
-        let is_plain = self.spelling.output.concatenates();
-        let letters = self.alphabet.names().map(|name| name.parse().ok().filter(|_| is_plain));
+        let alphabet = match &engine {
+            Engine::Mapping(rewriter) => rewriter.wider_alphabet().unwrap_or(&self.alphabet),
+            _ => &self.alphabet,
+        };
+        let (known, letters) = (alphabet.len(), self.letters(alphabet));
+        let splitter = Splitter::new(&self.spelling, alphabet.clone())?;
         Ok(Applier {
             model: self,
             options: options.clone(),
             engine,
             exceptions: outputs.chain(accepted).chain(rejected).collect(),
-            splitter: Splitter::new(&self.spelling, self.alphabet.clone())?,
-            letters: letters.collect(),
+            splitter,
+            known,
+            letters,
             byte_table: ByteTable::new(self, options.strict).filter(|_| !options.explain),
             input: Vec::new(),
             output: Vec::new(),
             text: String::new(),
             ranked: Ranked::default(),
         })
+    }
+
+    fn letters(&self, alphabet: &Alphabet) -> Option<Vec<Option<char>>> {
+        let letters = alphabet.names().map(|name| name.parse().ok());
+        self.spelling.output.concatenates().then(|| letters.collect())
     }
 }
 
@@ -229,10 +241,14 @@ impl<'a> Applier<'a> {
 
     #[inline]
     fn write_output(&self, out: &mut String) {
-        let all_known = self.splitter.alphabet().len() == self.model.alphabet.len();
         match &self.letters {
-            Some(letters) if all_known && !self.output.is_empty() => {
-                out.extend(self.output.iter().map(|symbol| letters[symbol.index()]))
+            Some(letters) if !self.output.is_empty() => {
+                for &symbol in &self.output {
+                    match letters.get(symbol.index()) {
+                        Some(&Some(letter)) => out.push(letter),
+                        _ => out.push_str(self.splitter.alphabet().name(symbol)),
+                    }
+                }
             }
             _ => self.names().write(&self.output, &self.model.spelling.output, out),
         }
@@ -246,9 +262,25 @@ impl<'a> Applier<'a> {
     /// Makes `text` the current input.
     #[inline]
     pub(super) fn read(&mut self, text: &str) -> Result<()> {
-        self.splitter.forget_after(self.model.alphabet.len());
+        self.splitter.forget_after(self.known);
         self.input.clear();
-        self.splitter.input(text, &mut self.input)
+        self.splitter.input(text, &mut self.input)?;
+        if self.splitter.alphabet().len() > self.known { self.admit(text) } else { Ok(()) }
+    }
+
+    /// Offers the engine the new symbols of the current input.
+    #[cold]
+    fn admit(&mut self, text: &str) -> Result<()> {
+        if let Engine::Mapping(rewriter) = &mut self.engine
+            && rewriter.admit(&self.input, self.splitter.alphabet())?
+            && let Some(alphabet) = rewriter.wider_alphabet()
+        {
+            (self.known, self.letters) = (alphabet.len(), self.model.letters(alphabet));
+            self.splitter = Splitter::new(&self.model.spelling, alphabet.clone())?;
+            self.input.clear();
+            self.splitter.input(text, &mut self.input)?;
+        }
+        Ok(())
     }
 
     #[inline]

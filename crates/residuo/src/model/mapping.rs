@@ -119,7 +119,8 @@ impl Model {
     ///
     /// It is one transducer, unless it needs both directions or has exceptions; then it is a cascade.
     pub fn compose(&self, next: &Model, context: &Context) -> Result<Model> {
-        self.split_like(next, context)?.then(&*next.split_like(self, context)?, context)
+        let [first, second] = self.covering_alike(next)?;
+        first.split_like(&second, context)?.then(&*second.split_like(&first, context)?, context)
     }
 
     fn then(&self, next: &Model, context: &Context) -> Result<Model> {

@@ -9,6 +9,7 @@ mod mapping;
 mod metrics;
 mod one_word;
 mod parts;
+mod rules;
 mod show;
 
 pub use apply::{Answer, Applier, Query};
@@ -16,6 +17,7 @@ pub use evaluate::EvalOptions;
 pub use evaluation::{Evaluation, Mistake};
 pub use language::*;
 pub use metrics::Detection;
+pub use rules::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -113,7 +115,8 @@ impl Model {
                 first.compare_languages(&second, context)
             }
             (Shape::Pairs, Shape::Pairs) => {
-                let [first, second] = self.split_alike(other, context)?;
+                let [first, second] = self.covering_alike(other)?;
+                let [first, second] = first.split_alike(&second, context)?;
                 first.compare_mappings(&second, context)
             }
             _ => Err(Error::unsupported(format!(

@@ -65,6 +65,8 @@ pub fn draw(model: &Model, options: &DrawOptions, context: &Context) -> Result<P
         let message = "give a number from 1 to 1,000; an export to DOT has the whole machine";
         return Err(Error::option("max_arcs", message));
     }
+    let symbols = model.spelling.input.split(options.word.as_deref().unwrap_or_default())?;
+    let model = &*model.covering(symbols.iter().map(String::as_str))?;
     let mut splitter = Splitter::new(&model.spelling, model.alphabet.clone())?;
     let mut word = Vec::new();
     splitter.input(options.word.as_deref().unwrap_or_default(), &mut word)?;

@@ -39,7 +39,7 @@ impl Tool {
     }
 
     /// A symbol as the tool's files spell it.
-    fn spell(self, name: &str) -> Result<String> {
+    pub(super) fn spell(self, name: &str) -> Result<String> {
         let spelt = match self {
             Self::Hfst => name.replace(' ', "@_SPACE_@").replace('\t', "@_TAB_@"),
             Self::Foma | Self::OpenFst => name.to_owned(),

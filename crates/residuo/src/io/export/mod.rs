@@ -11,10 +11,12 @@ mod network;
 mod regex;
 #[cfg(feature = "files")]
 mod save;
+mod script;
 mod separators;
 
 pub use network::Network;
 pub use regex::MAX_REGEX_LENGTH;
+pub use script::Script;
 use serde::{Deserialize, Serialize};
 
 use self::att::Tool;
@@ -33,6 +35,9 @@ pub enum Format {
     Foma,
     /// AT&T text for hfst-txt2fst
     Hfst,
+    /// A script of replace rules for foma and hfst-xfst (rules only)
+    #[cfg_attr(feature = "clap", value(aliases = ["script", "foma-script", "hfst-script"]))]
+    Xfst,
     /// AT&T text for fstcompile, with symbol tables beside it
     Openfst,
     /// Graphviz's DOT, with one edge for each transition
@@ -76,16 +81,20 @@ pub struct Export {
     shape: Shape,
     text: String,
     symbol_table: Option<String>,
+    coverage: Option<&'static str>,
 }
 
 /// Writes a model in another tool's format, in memory.
 pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Result<Export> {
     check_options(model, options)?;
+    let coverage =
+        model.rules().is_ok_and(|it| it.inventory.ipa.is_some()).then(|| script::coverage(model));
+    let model = &*model.covering_chart()?;
     let is_open = matches!(options.format, Format::Foma | Format::Hfst);
     let network = || {
         let network = match options.complete {
             true => Network::complete(model, context)?,
-            false => Network::build(model, is_open, context)?,
+            false => Network::build(model, is_open, context).map_err(|it| with_hint(it, model))?,
         };
         if options.keep_separators { network.with_separators(context) } else { Ok(network) }
     };
@@ -93,6 +102,7 @@ pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Resu
     let text = match options.format {
         Format::Foma => att::write(network()?, Tool::Foma, context)?,
         Format::Hfst => att::write(network()?, Tool::Hfst, context)?,
+        Format::Xfst => Script::new(model, options.keep_separators, context)?.finish(None),
         Format::Openfst => {
             let network = network()?;
             symbol_table = Some(att::symbol_table(network.alphabet()));
@@ -102,12 +112,24 @@ pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Resu
         Format::Aalpy => aalpy::write(model, context)?,
         Format::Regex => regex::write(model, context)?,
     };
-    Ok(Export { format: options.format, shape: model.shape(), text, symbol_table })
+    Ok(Export { format: options.format, shape: model.shape(), text, symbol_table, coverage })
+}
+
+/// Points to the script, if rules are too large to be one machine.
+fn with_hint(error: Error, model: &Model) -> Error {
+    match error {
+        Error::Limit { .. } | Error::Undecided(_) if model.rules().is_ok() => {
+            Error::unsupported(message!(
+                (error.message()) "; or write the rules as a script, with " [format = "xfst"]
+            ))
+        }
+        _ => error,
+    }
 }
 
 fn check_options(model: &Model, options: &ExportOptions) -> Result<()> {
     check_finite_state(model)?;
-    if matches!(options.format, Format::Foma | Format::Hfst | Format::Regex) {
+    if matches!(options.format, Format::Foma | Format::Hfst | Format::Xfst | Format::Regex) {
         check_reads_text(model)?;
     }
     let ExportOptions { format, complete, keep_separators } = *options;
@@ -158,6 +180,11 @@ fn inexpressible(symbol: &str, tool: impl std::fmt::Display, why: &str) -> Error
 }
 
 impl Export {
+    /// The symbols on which it gives the model's answers, if the model has answers for others too.
+    pub fn coverage(&self) -> Option<&str> {
+        self.coverage
+    }
+
     /// The contents of the file.
     pub fn text(&self) -> &str {
         &self.text

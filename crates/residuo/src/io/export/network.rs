@@ -26,7 +26,7 @@ pub struct Network {
 impl Network {
     /// The machine of a model. An automaton keeps its own states; the others are made small.
     pub fn of(model: &Model, context: &Context) -> Result<Self> {
-        Self::build(model, false, context)
+        Self::build(&*model.covering_chart()?, false, context)
     }
 
     /// With `is_open`, a transducer keeps its moves on [`OTHER`], if text is split as its symbols are.

@@ -31,6 +31,7 @@ impl Export {
         let mut report = Report::default();
         report.say("Saved", saved.join(", "));
         report.say("Load with", self.loading(&saved[0]));
+        self.coverage.into_iter().for_each(|symbols| report.say("Covers", symbols));
         Ok(report)
     }
 
@@ -41,6 +42,7 @@ impl Export {
         match self.format {
             Format::Foma => format!("foma -e {}", shell_word(&format!("read att {path}"))),
             Format::Hfst => format!("hfst-txt2fst {file} | hfst-fst2fst -w -o {hfstol}"),
+            Format::Xfst => format!("foma -l {file}, or hfst-xfst -l {file}"),
             Format::Openfst => format!(
                 "fstcompile --fst_field_separator=$'\\t' --isymbols={isyms} --osymbols={osyms} {file} {fst}"
             ),

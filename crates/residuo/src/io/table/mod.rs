@@ -88,6 +88,6 @@ pub(crate) use features::read_features;
 pub use memory::Table;
 pub use options::{Format, ReadOptions};
 pub(crate) use queries::read_for_task;
-pub use queries::read_queries;
+pub use queries::{read_queries, read_words};
 pub use small::{read_cells, read_text};
 pub use source::Source;

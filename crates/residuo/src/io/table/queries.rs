@@ -30,6 +30,21 @@ pub fn read_queries(
     read_for_task(source, options, model, None, context, visit).map(drop)
 }
 
+/// All the inputs for `model`, as [`read_queries`] finds them.
+pub fn read_words(
+    source: &Source,
+    options: &ReadOptions,
+    model: &Model,
+    context: &Context,
+) -> Result<Vec<String>> {
+    let mut words = Vec::new();
+    read_queries(source, options, model, context, &mut |queries| {
+        words.extend(queries.iter().map(|query| query.text.to_owned()));
+        Ok(())
+    })?;
+    Ok(words)
+}
+
 /// Streams the inputs that `task` needs, and says how anything but plain lines was read.
 pub(crate) fn read_for_task(
     source: &Source,

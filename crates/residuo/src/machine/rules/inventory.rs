@@ -44,6 +44,9 @@ pub struct Inventory {
     /// If the features are the built-in ones, how symbols are read to find them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ipa: Option<Tradition>,
+    /// The symbols, in order, that are not the model's own but were added to run it on more words.
+    #[serde(skip)]
+    pub added: Vec<Symbol>,
     /// Classes with names. Each may use those before it. One named `V` or `C` says what that is.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub classes: Vec<NamedClass>,

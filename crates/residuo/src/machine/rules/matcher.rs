@@ -5,11 +5,11 @@
 //! knows which have their context behind. The first case that both name applies.
 
 use super::automaton::{Automaton, State};
-use super::lowered::{BREAK, Edit, Lowered, Pass, Regex, Slot, UNKNOWN};
+use super::lowered::{BREAK, Case, Edit, Lowered, Pass, Regex, Slot, UNKNOWN};
 use super::{Rule, Segments, Sweep};
-use crate::Result;
 use crate::symbol::Symbol;
 use crate::transducer::Direction;
+use crate::{Context, Result};
 
 /// A pass in the order in which it reads: one that goes from the right is kept as its mirror image.
 #[derive(Clone)]
@@ -200,6 +200,46 @@ impl Bimachine {
             }
         }
         read
+    }
+}
+
+impl Pass {
+    /// The pass that does to the mirror image of a word what this does to the word.
+    pub(crate) fn mirrored(&self) -> Self {
+        let reversed = |side: &[Regex]| side.iter().map(Regex::reversed).collect();
+        let case = |Case { edit, left, right }: &Case| Case {
+            edit: mirrored(edit),
+            left: reversed(right),
+            right: reversed(left),
+        };
+        let sweep = match self.sweep {
+            Sweep::RightToLeft => Sweep::LeftToRight,
+            Sweep::LeftToRight => Sweep::RightToLeft,
+            Sweep::Simultaneous => Sweep::Simultaneous,
+        };
+        Self { sweep, cases: self.cases.iter().map(case).collect(), between: self.between.clone() }
+    }
+
+    /// Whether cases with different edits may match at one position, so that their order counts.
+    /// If that is hard to tell, they may.
+    pub(crate) fn has_rivals(&self, symbols: usize) -> bool {
+        const MOST_STATES: usize = 500;
+        if self.cases.iter().all(|case| case.edit == self.cases[0].edit) {
+            return false;
+        }
+        let mut machine = Bimachine::new(self, symbols, Bimachine::direction_of(self));
+        let [behind, ahead] = [&mut machine.behind, &mut machine.ahead].map(|automaton| {
+            automaton.complete(MOST_STATES, &Context::default()).ok().map(|_| &*automaton)
+        });
+        let (Some(behind), Some(ahead)) = (behind, ahead) else { return true };
+        let verdicts = |automaton: &Automaton| 0..automaton.verdict_count() as u32;
+        verdicts(behind).any(|one| {
+            verdicts(ahead).any(|other| {
+                let both = behind.cases(one).intersection(ahead.cases(other));
+                let mut edits = both.map(|case| &self.cases[case].edit);
+                edits.next().is_some_and(|first| edits.any(|edit| edit != first))
+            })
+        })
     }
 }
 

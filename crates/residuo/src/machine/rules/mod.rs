@@ -28,7 +28,10 @@ mod lower;
 pub mod lowered;
 mod matcher;
 mod notation;
+mod open;
 mod pattern;
+mod preimage;
+mod renaming;
 mod rewriter;
 mod rule;
 mod segments;
@@ -43,7 +46,9 @@ pub use lower::MAX_CASES;
 use lowered::{Case, Edit, Lowered, Pass};
 pub use matcher::Matcher;
 use notation::Notation;
+pub use open::Widened;
 pub use pattern::{Base, Class, Element, Feature, Segment, Syllable, Term, Variable};
+pub use preimage::Inverse;
 pub(crate) use rewriter::Deriver;
 pub use rule::{Change, Clause, Environment, Piece, Rate, Rule, Side, Source, Sweep, Tier};
 pub use segments::Segments;
@@ -137,7 +142,7 @@ impl Kind for Rules {
         for (position, rule) in self.rules.iter().enumerate() {
             let example = rule.example.as_ref().map(|input| {
                 deriver.rewrite(input, &mut output);
-                names.quote_pair(input, &output)
+                Names { alphabet: deriver.symbols(), ..names }.quote_pair(input, &output)
             });
             let such_as =
                 example.as_ref().map_or_else(String::new, |pair| format!(", such as {pair}"));

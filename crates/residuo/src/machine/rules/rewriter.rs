@@ -2,11 +2,11 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Boundaries, Matcher, Rules, Segments, lower};
+use super::{Boundaries, Matcher, Rules, lower};
 use crate::context::MAX_OUTPUT_LENGTH;
 use crate::machine::Rewriter;
 use crate::report::listed;
-use crate::symbol::{Alphabet, Symbol, distinct};
+use crate::symbol::{Alphabet, Symbol, distinct, sorted_set};
 use crate::text::Names;
 use crate::transducer::{Support, output_too_long};
 use crate::{Error, Result};
@@ -14,11 +14,22 @@ use crate::{Error, Result};
 /// The most items of one list that an explanation writes out.
 const EXPLAINED: usize = 8;
 
+/// When words have brought this many symbols, those that the latest word lacks are forgotten.
+const MOST_ADMITTED: usize = 1000;
+
 /// Rules that are ready to run.
 pub struct Deriver<'a> {
     rules: &'a Rules,
+    /// The model's own symbols.
+    own: Alphabet,
+    /// The symbols that words have brought.
+    admitted: Vec<String>,
+    /// All of those, with every symbol that the rules can write.
+    symbols: Alphabet,
     matchers: Vec<Matcher>,
     attested: FixedBitSet,
+    /// The symbols that have features.
+    described: FixedBitSet,
     /// The boundary that is removed after the last rule.
     dropped: Option<Symbol>,
     /// The limit that the rules, or else the latest word, went past.
@@ -28,20 +39,50 @@ pub struct Deriver<'a> {
 impl<'a> Deriver<'a> {
     /// Compiles rules over their alphabet. If they are too large, no word has an output, and
     /// [`Rewriter::check_limits`] says why.
+    ///
+    /// With the built-in features an output may have more symbols: see [`Deriver::symbols`].
     pub fn new(rules: &'a Rules, alphabet: &Alphabet) -> Self {
-        let segments = Segments::new(alphabet, &rules.inventory);
-        let compile = |(lowered, rule): (Result<_>, &super::Rule)| {
-            Ok(Matcher::of_lowered(&lowered?, alphabet.len(), rule.is_usual()))
+        let mut deriver = Self {
+            rules,
+            own: alphabet.clone(),
+            admitted: Vec::new(),
+            symbols: alphabet.clone(),
+            matchers: Vec::new(),
+            attested: FixedBitSet::new(),
+            described: FixedBitSet::new(),
+            dropped: None,
+            failure: None,
         };
-        let compiled =
-            lower::each(&rules.rules, &segments).zip(&rules.rules).map(compile).collect();
-        let (matchers, failure) = match compiled {
-            Ok(matchers) => (matchers, None),
-            Err(error) => (Vec::new(), Some(error)),
-        };
+        deriver.failure = deriver.compile(Vec::new()).err();
+        deriver
+    }
+
+    /// Compiles the rules for words that may have the `admitted` symbols too.
+    fn compile(&mut self, admitted: Vec<String>) -> Result<()> {
+        let rules = self.rules;
+        let widened = rules.widened(&self.own, admitted.iter().map(String::as_str))?;
+        let (segments, count) = (widened.segments(), widened.alphabet.len());
+        let mut matchers = Vec::new();
+        for (lowered, rule) in lower::each(&rules.rules, &segments).zip(&rules.rules) {
+            matchers.push(Matcher::of_lowered(&lowered?, count, rule.is_usual()));
+        }
         let drops = rules.inventory.boundaries == Boundaries::Dropped;
-        let dropped = segments.morpheme_boundary.filter(|_| drops);
-        Self { rules, matchers, attested: segments.attested, dropped, failure }
+        self.dropped = segments.morpheme_boundary.filter(|_| drops);
+        self.described = segments.described().map(Symbol::index).collect();
+        self.attested = segments.attested;
+        (self.matchers, self.admitted, self.symbols) = (matchers, admitted, widened.alphabet);
+        Ok(())
+    }
+
+    /// The model's symbols, followed by the others that it can now read and write.
+    pub fn symbols(&self) -> &Alphabet {
+        &self.symbols
+    }
+
+    /// Rewrites `word` by just the rule at this position.
+    pub fn apply_rule(&mut self, position: usize, word: &mut Vec<Symbol>) -> Result<()> {
+        self.matchers[position].apply(word);
+        if word.len() > MAX_OUTPUT_LENGTH { Err(output_too_long()) } else { Ok(()) }
     }
 
     /// Rewrites `word`, and shows `applied` the position of each rule that changes it, with its
@@ -67,7 +108,7 @@ impl<'a> Deriver<'a> {
 
     /// Removes the boundaries that are not in the output.
     #[inline]
-    fn finish(&self, word: &mut Vec<Symbol>) {
+    pub fn finish(&self, word: &mut Vec<Symbol>) {
         if let Some(dropped) = self.dropped
             && word.contains(&dropped)
         {
@@ -78,11 +119,9 @@ impl<'a> Deriver<'a> {
     fn guesses(&self, input: &[Symbol], names: Names<'_>) -> Option<String> {
         let is_unseen = |symbol: &Symbol| !self.attested.contains(symbol.index());
         let unseen = distinct(input.iter().copied().filter(is_unseen));
-        let name = |symbol: &Symbol| match self.rules.inventory.values.get(symbol.index()) {
-            Some(row) if !row.is_empty() => {
-                format!("{} (known by its features)", names.item(*symbol))
-            }
-            _ => names.item(*symbol),
+        let name = |symbol: &Symbol| match self.described.contains(symbol.index()) {
+            true => format!("{} (known by its features)", names.item(*symbol)),
+            false => names.item(*symbol),
         };
         let listed = listed(unseen.iter().map(name), ", ", EXPLAINED);
         (!unseen.is_empty()).then(|| match self.rules.inventory.attested {
@@ -99,6 +138,25 @@ impl Rewriter for Deriver<'_> {
         let rules = &self.rules.rules;
         let is_done = self.derive(output, |position, _| attested &= !rules[position].guess);
         is_done.then_some(if attested { Support::Attested } else { Support::Guessed })
+    }
+
+    fn wider_alphabet(&self) -> Option<&Alphabet> {
+        Some(&self.symbols)
+    }
+
+    fn admit(&mut self, word: &[Symbol], alphabet: &Alphabet) -> Result<bool> {
+        let rules = self.rules;
+        let beyond = |known: usize| {
+            let names =
+                word.iter().filter(move |it| it.index() >= known).map(|&it| alphabet.name(it));
+            names.filter(|name| rules.has_use_for(name))
+        };
+        if beyond(self.symbols.len()).next().is_none() {
+            return Ok(false);
+        }
+        let earlier = self.admitted.iter().filter(|_| self.admitted.len() < MOST_ADMITTED);
+        let admitted = sorted_set(earlier.map(String::as_str).chain(beyond(self.own.len())));
+        self.compile(admitted.into_iter().map(str::to_owned).collect()).map(|()| true)
     }
 
     fn check_limits(&mut self) -> Result<()> {

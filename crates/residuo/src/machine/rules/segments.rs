@@ -32,7 +32,7 @@ pub struct Segments<'a> {
     vowels: Members,
     consonants: Members,
     named: Vec<Members>,
-    by_values: FxHashMap<&'a [u8], Vec<Symbol>>,
+    pub(super) by_values: FxHashMap<&'a [u8], Vec<Symbol>>,
 }
 
 /// A bit for each symbol of the alphabet, and a last one for all those outside it.
@@ -183,17 +183,14 @@ impl<'a> Segments<'a> {
         if values.iter().all(|&spec| self.has(symbol, spec)) {
             return Some(symbol);
         }
+        if self.inventory.ipa.is_some() {
+            return self.alphabet.get(&self.spell_counterpart(symbol, values)?);
+        }
         let mut row = self.row(symbol).to_vec();
         for &Spec { feature, sign } in values {
             *row.get_mut(feature)? = if sign == Sign::Plus { b'+' } else { b'-' };
         }
-        if let Some(exact) = self.by_values.get(row.as_slice()) {
-            return self.likest(symbol, exact.iter().map(|&other| (0, other)));
-        }
-        self.inventory.ipa?;
-        let from = self.values(symbol);
-        let near = |other| Some((ipa::distance(&from, values, &self.values(other))?, other));
-        self.likest(symbol, self.described().filter_map(near))
+        self.likest(symbol, self.by_values.get(row.as_slice())?.iter().map(|&other| (0, other)))
     }
 
     /// The values of a symbol for the features of place, if it has any.
@@ -210,12 +207,8 @@ impl<'a> Segments<'a> {
         if own.is_empty() || wanted.is_empty() {
             return None;
         }
-        if let Some(tradition) = self.inventory.ipa {
-            let moved = tradition.moved(self.alphabet.name(symbol), &self.values(model))?;
-            let row: String = tradition.values(&moved)?.iter().map(Value::as_ref).collect();
-            if let Some(exact) = self.by_values.get(row.as_bytes()) {
-                return self.likest(symbol, exact.iter().map(|&other| (0, other)));
-            }
+        if self.inventory.ipa.is_some() {
+            return self.alphabet.get(&self.spell_counterpart_by_place(symbol, model)?);
         }
         let near = |other: Symbol| {
             let mut differences = 0;
@@ -233,7 +226,7 @@ impl<'a> Segments<'a> {
     }
 
     /// Of the nearest candidates, an attested one, and then the one whose name is most alike.
-    fn likest(
+    pub(super) fn likest(
         &self,
         symbol: Symbol,
         candidates: impl Iterator<Item = (u32, Symbol)>,
@@ -284,11 +277,11 @@ impl<'a> Segments<'a> {
     }
 
     /// The symbols that have features.
-    fn described(&self) -> impl Iterator<Item = Symbol> {
+    pub(super) fn described(&self) -> impl Iterator<Item = Symbol> {
         self.alphabet.symbols().filter(|&symbol| !self.row(symbol).is_empty())
     }
 
-    fn values(&self, symbol: Symbol) -> Vec<Value> {
+    pub(super) fn values(&self, symbol: Symbol) -> Vec<Value> {
         let value = |sign: &u8| match sign {
             b'+' => Value::Plus,
             b'-' => Value::Minus,

@@ -119,8 +119,12 @@ impl Model {
             Role::Ranking(_) => Err(Error::unsupported(
                 "only an acceptor or a transducer can be sampled, and this is a morph model",
             )),
-            Role::Mapping(_) if options.characteristic => self.characteristic_pairs(context, emit),
-            Role::Mapping(_) => self.random_pairs(options.n, options.seed, context, emit),
+            Role::Mapping(_) if options.characteristic => {
+                self.covering([])?.characteristic_pairs(context, emit)
+            }
+            Role::Mapping(_) => {
+                self.covering([])?.random_pairs(options.n, options.seed, context, emit)
+            }
             Role::Language(_) if options.characteristic => {
                 let sample = self.characteristic_words(options, context)?;
                 let mut words: Vec<&[Symbol]> = sample.iter().collect();

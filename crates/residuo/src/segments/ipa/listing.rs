@@ -37,7 +37,9 @@ pub fn listing(texts: &[impl AsRef<str>], options: &FeatureOptions) -> Result<Re
     let others: Vec<&String> = symbols.iter().filter(|it| tradition.values(it).is_none()).collect();
     if !others.is_empty() {
         let others = listed(others, " ", 12);
-        return Err(Error::data(format!("only segments of the IPA have features, and not {others}")));
+        return Err(Error::data(format!(
+            "only segments of the IPA have features, and not {others}"
+        )));
     }
     let found = tradition.table(symbols.iter().map(String::as_str));
     let mut report = Report::default();

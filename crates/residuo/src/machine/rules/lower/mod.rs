@@ -10,7 +10,7 @@ mod junctures;
 mod syllables;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) use bindings::Name;
 use bindings::{Binding, binds_alone, too_many_cases};
@@ -19,7 +19,7 @@ use junctures::{Demands, Junctures};
 use rustc_hash::FxHashMap;
 
 use super::lowered::{Case, Edit, Lowered, Pass, Regex, Set, Slot, UNKNOWN};
-use super::{Change, Class, Clause, Element, Environment, Rule, Segments, Side};
+use super::{Change, Class, Clause, Element, Environment, Piece, Rule, Segments, Side};
 use crate::segments::Spec;
 use crate::symbol::Symbol;
 use crate::{Error, Result};
@@ -56,6 +56,35 @@ pub(super) fn each<'a>(
     rules.iter().map(move |rule| lower(rule, segments, &steps))
 }
 
+/// The symbols that these rules would write, if only the alphabet had them.
+pub(super) fn unlisted_results(
+    rules: &[Rule],
+    segments: &Segments<'_>,
+) -> Result<BTreeSet<String>> {
+    let (steps, mut unlisted) = (Cell::new(0), BTreeSet::new());
+    let shifts = |piece: &Piece| !piece.values.is_empty() || !piece.variables.is_empty();
+    for clause in rules.iter().flat_map(|rule| &rule.clauses) {
+        let lowering = Lowering::new(segments, false, &steps);
+        for change in clause.changes.iter().filter(|change| change.result.iter().any(shifts)) {
+            for binding in lowering.bindings(clause)? {
+                lowering.edit(std::slice::from_ref(change), &binding)?;
+            }
+        }
+        for ((source, values, model), result) in lowering.changed.into_inner() {
+            let name = match (result == source, segments.counterpart(source, &values)) {
+                (false, _) => None,
+                (true, None) => segments.spell_counterpart(source, &values),
+                (true, Some(shifted)) => {
+                    model.and_then(|it| segments.spell_counterpart_by_place(shifted, it))
+                }
+            };
+            unlisted
+                .extend(name.filter(|it| segments.alphabet.get(it).is_none()).map(String::from));
+        }
+    }
+    Ok(unlisted)
+}
+
 impl Rule {
     /// What it does to words of these segments. This fails if that is too large to write out.
     pub fn lower(&self, segments: &Segments<'_>) -> Result<Lowered> {
@@ -65,9 +94,7 @@ impl Rule {
 
 fn lower(rule: &Rule, segments: &Segments<'_>, steps: &Cell<usize>) -> Result<Lowered> {
     let has_syllables = rule.needs_syllables();
-    let junctures = Junctures::new(segments, has_syllables);
-    let (members, changed) = Default::default();
-    let lowering = Lowering { segments, junctures, steps, members, changed };
+    let lowering = Lowering::new(segments, has_syllables, steps);
     let mut cases = Vec::new();
     for clause in &rule.clauses {
         for binding in lowering.bindings(clause)? {
@@ -87,7 +114,13 @@ fn every_segment(segments: &Segments<'_>) -> impl Iterator<Item = Symbol> {
     segments.alphabet.symbols().filter(|&symbol| segments.is_segment(symbol)).chain([UNKNOWN])
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    fn new(segments: &'a Segments<'a>, has_syllables: bool, steps: &'a Cell<usize>) -> Self {
+        let junctures = Junctures::new(segments, has_syllables);
+        let (members, changed) = Default::default();
+        Self { segments, junctures, steps, members, changed }
+    }
+
     fn add_cases(&self, clause: &Clause, binding: &Binding, cases: &mut Vec<Case>) -> Result<()> {
         let mut edits: Vec<Edit> = Vec::new();
         // Neighbouring changes of one segment share a case.

@@ -155,7 +155,7 @@ class ExportOptions(Limits, total=False):
 
 
 class DeriveOptions(Limits, total=False):
-    format: Literal["text", "markdown", "latex"]
+    markup: Literal["text", "markdown", "latex"]
     all: bool
 
 

@@ -152,7 +152,12 @@ impl Rewriter for Deriver<'_> {
             names.filter(|name| rules.has_use_for(name))
         };
         if beyond(self.symbols.len()).next().is_none() {
-            return Ok(false);
+            // Even a symbol that means nothing to the rules is read faster once it has a lasting id.
+            let known = self.symbols.len();
+            for &symbol in word.iter().filter(|_| known < self.own.len() + MOST_ADMITTED) {
+                self.symbols.intern(alphabet.name(symbol));
+            }
+            return Ok(self.symbols.len() > known);
         }
         let earlier = self.admitted.iter().filter(|_| self.admitted.len() < MOST_ADMITTED);
         let admitted = sorted_set(earlier.map(String::as_str).chain(beyond(self.own.len())));

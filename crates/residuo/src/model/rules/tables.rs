@@ -33,7 +33,7 @@ pub enum Markup {
 pub struct DeriveOptions {
     /// What the table is written in.
     #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t))]
-    pub format: Markup,
+    pub markup: Markup,
     /// Give a row to every rule, even if it changes none of the words.
     #[cfg_attr(feature = "clap", arg(long))]
     pub all: bool,
@@ -69,7 +69,7 @@ impl Derivations {
         let mut report = Report::default();
         for words in self.words.chunks(COLUMNS) {
             let rows = self.rows(words, options.all);
-            report.block(match options.format {
+            report.block(match options.markup {
                 Markup::Text => table(&rows),
                 Markup::Markdown => markdown(&rows),
                 Markup::Latex => latex(&rows),

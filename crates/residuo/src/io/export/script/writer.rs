@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::machine::rules::lowered::{BREAK, Regex, Set, UNKNOWN};
@@ -114,9 +115,14 @@ impl Writer {
             Regex::Edge => self.edge(),
             Regex::Sequence(parts) if parts.is_empty() => "0".to_owned(),
             Regex::Sequence(parts) => {
+                let mut parts: Vec<&Regex> = parts.iter().collect();
+                parts.dedup_by(|one, other| one == other && matches!(one, Regex::Star(_)));
                 parts.iter().map(|part| self.regex(part)).collect::<Vec<_>>().join(" ")
             }
-            Regex::Choice(options) => union(options.iter().map(|it| self.regex(it)).collect()),
+            Regex::Choice(options) => {
+                let options: IndexSet<String> = options.iter().map(|it| self.regex(it)).collect();
+                union(options.into_iter().collect())
+            }
             Regex::Star(inner) if matches!(**inner, Regex::Sequence(_)) => {
                 format!("[{}]*", self.regex(inner))
             }

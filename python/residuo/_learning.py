@@ -54,7 +54,7 @@ def _reads(learner: str) -> str | None:
 
 @with_options("OpenOptions", "Limits")
 def load(source: Path, **options: Unpack[OpenOptions]) -> Model:
-    """Opens a saved model (.json), an AT&T file (.att), a DOT file (.dot), or `re:PATTERN`."""
+    """Opens a saved model (.json), rules (.rules), AT&T (.att), DOT (.dot), or `re:PATTERN`."""
     return Model(_native.Model.open(os.fspath(source), options))
 
 

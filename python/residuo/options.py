@@ -36,7 +36,7 @@ Learner: TypeAlias = Literal[
     "edsm",
     "morph",
 ]
-Format: TypeAlias = Literal["foma", "hfst", "xfst", "openfst", "dot", "aalpy", "regex"]
+Format: TypeAlias = Literal["foma", "hfst", "xfst", "openfst", "dot", "aalpy", "regex", "rules"]
 Form: TypeAlias = Literal["dfa", "rfsa", "reverse"]
 Task: TypeAlias = Literal["inflect", "reinflect", "analyse"]
 
@@ -125,6 +125,7 @@ class CurveOptions(EvalOptions, total=False):
 class OpenOptions(Limits, total=False):
     alphabet: Text
     dialect: Literal["foma", "hfst", "apertium", "openfst", "openfst-acceptor"]
+    features: Text
 
 
 class ShowOptions(Limits, total=False):

@@ -24,7 +24,7 @@ pub struct ApplyOptions {
     /// For a morph model: what to do with each line (inflect, unless this says otherwise).
     #[cfg_attr(feature = "clap", arg(long))]
     pub task: Option<Task>,
-    /// For a morph model: give up to N alternatives, each with its probability.
+    /// For optional rules or a morph model: give up to N alternatives, each with its probability.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub best: Option<usize>,
 }

@@ -19,7 +19,7 @@ use crate::output::{Inputs, Output};
                             residuo eval --curve [OPTIONS] [MODEL] <DATA>... [--learner <LEARNER>]...")]
 #[command(mut_group("CurveOptions", |group| group.requires("curve")))]
 pub struct Eval {
-    /// The model (.json, .att, .dot or re:PATTERN), then files of pairs, of words with or without
+    /// The model (.json, .rules, .att, .dot or re:PATTERN), then files of pairs, of words with or without
     /// labels, or of inflected forms
     #[arg(required = true, value_name = "MODEL DATA")]
     files: Vec<PathBuf>,
@@ -116,7 +116,8 @@ fn sources(paths: &[PathBuf]) -> Vec<Source> {
 }
 
 fn is_model(argument: &Path) -> bool {
-    has_ending(argument, &["json", "att", "dot"]) || argument.to_string_lossy().starts_with("re:")
+    has_ending(argument, &["json", "rules", "att", "dot"])
+        || argument.to_string_lossy().starts_with("re:")
 }
 
 /// A learner and its options, as they would follow `residuo learn`.

@@ -28,7 +28,7 @@ use crate::console::Console;
 use crate::output::{Inputs, Output};
 
 const MODEL_HELP: &str =
-    "A saved model (.json), an AT&T file (.att), a DOT file (.dot), or re:PATTERN";
+    "A saved model (.json), rules (.rules), an AT&T file (.att), a DOT file (.dot), or re:PATTERN";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -50,7 +50,7 @@ pub enum Command {
     Sample(sample::Sample),
     /// Make one transducer that applies A, then B
     Compose(compose::Compose),
-    /// Write a model for foma, HFST, OpenFst, Graphviz or AALpy, or as a regular expression
+    /// Write a model for foma, HFST, OpenFst, Graphviz or AALpy, or as rules or a regular expression
     Export(export::Export),
     /// Draw a model, or the path of one word, as an SVG picture
     Draw(draw::Draw),
@@ -103,7 +103,9 @@ impl OneModel {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs::default().with([&self.model], "the model")
+        Inputs::default()
+            .with([&self.model], "the model")
+            .with(&self.opening.features, "the feature table")
     }
 }
 
@@ -125,7 +127,9 @@ impl TwoModels {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs::default().with([&self.a, &self.b], "one of the models")
+        Inputs::default()
+            .with([&self.a, &self.b], "one of the models")
+            .with(&self.opening.features, "the feature table")
     }
 }
 

@@ -7,7 +7,7 @@ use super::{import, model_file};
 use crate::{Context, Model, Result};
 
 impl Model {
-    /// Opens a saved model, an AT&T file or a DOT file.
+    /// Opens a saved model, a file of rules, an AT&T file or a DOT file.
     #[cfg(feature = "files")]
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().display().to_string();
@@ -31,6 +31,17 @@ impl Model {
         let mut bytes = Vec::new();
         model_file::write(self, &mut bytes).expect("writing to memory");
         bytes
+    }
+
+    /// The model of some rules, as a file would hold them.
+    ///
+    /// ```
+    /// let model = residuo::Model::from_rules("[-son] -> [-voice] / _ #")?;
+    /// assert_eq!(model.apply("hund")?.as_deref(), Some("hunt"));
+    /// # Ok::<(), residuo::Error>(())
+    /// ```
+    pub fn from_rules(text: &str) -> Result<Self> {
+        import::read_rules(text, None)
     }
 
     /// The acceptor of the whole words that a regular expression matches.

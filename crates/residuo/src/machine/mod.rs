@@ -15,6 +15,7 @@ mod transducer;
 pub use exceptions::Exceptions;
 pub use roles::{
     Distribution, Kind, Language, Mapping, Ranking, Recogniser, Rewriter, ShowOptions, Size,
+    Variant, Variants,
 };
 use serde::{Deserialize, Serialize};
 pub(crate) use transducer::outline;

@@ -89,6 +89,16 @@ pub trait Rewriter: Send {
         Ok(false)
     }
 
+    /// Every output that `input` may have. Only optional rules allow more than one.
+    fn variants(&mut self, input: &[Symbol]) -> Result<Variants> {
+        let mut output = Vec::new();
+        let support = self.rewrite(input, &mut output);
+        self.check_limits()?;
+        let outputs =
+            Vec::from_iter(support.map(|support| Variant { output, probability: 1.0, support }));
+        Ok(Variants { outputs, is_complete: true })
+    }
+
     /// After a rewrite that gave nothing, fails if it was given up at a limit.
     fn check_limits(&mut self) -> Result<()> {
         Ok(())
@@ -96,6 +106,26 @@ pub trait Rewriter: Send {
 
     /// Why `input` gets its output or has none, in one line that marks any guess.
     fn explain(&mut self, input: &[Symbol], names: Names<'_>) -> String;
+}
+
+/// The outputs that one input may have.
+#[derive(Clone, Debug)]
+pub struct Variants {
+    /// Likeliest first.
+    pub outputs: Vec<Variant>,
+    /// Whether these are all. If there are very many, they are those of the likeliest derivations.
+    pub is_complete: bool,
+}
+
+/// One of them.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    /// The output.
+    pub output: Vec<Symbol>,
+    /// How often it comes out.
+    pub probability: f64,
+    /// What it rests on.
+    pub support: Support,
 }
 
 /// A machine that accepts or rejects words.

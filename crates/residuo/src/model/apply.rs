@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::Model;
 use super::byte_table::ByteTable;
 use crate::answer::{Alternative, ApplyOptions, Ranked};
-use crate::machine::{Machine, Ranking, Recogniser, Rewriter, Role};
+use crate::machine::rules::MAX_DERIVATIONS;
+use crate::machine::{Machine, Ranking, Recogniser, Rewriter, Role, Variant, Variants};
 use crate::morph::Morph;
 use crate::symbol::{Alphabet, Symbol};
 use crate::text::{NO_OUTPUT, Names, Splitter};
@@ -109,7 +110,9 @@ impl Model {
         let engine = match self.machine.role() {
             Role::Ranking(ranking) => Engine::Ranking(ranking),
             _ if options.task.is_some() => return refuse("task", "a morph model"),
-            _ if options.best.is_some() => return refuse("best", "a morph model"),
+            _ if options.best.is_some() && !matches!(self.machine, Machine::Rules(_)) => {
+                return refuse("best", "rules or a morph model");
+            }
             Role::Language(language) => Engine::Language(language.recogniser(&self.alphabet)),
             _ if options.score => return refuse("score", "an acceptor or a morph model"),
             Role::Mapping(mapping) => Engine::Mapping(mapping.rewriter(&self.alphabet)),
@@ -160,6 +163,10 @@ impl<'a> Applier<'a> {
             } else {
                 Answer::Verdict(self.accepts())
             });
+        }
+        if self.options.best.is_some() {
+            self.rank_variants()?;
+            return Ok(self.ranked_answer());
         }
         if !self.rewrite()? {
             return Ok(Answer::Output(None));
@@ -223,7 +230,7 @@ impl<'a> Applier<'a> {
             return Ok(());
         }
         // An output is written in place, which saves a copy on the busiest path.
-        if matches!(self.engine, Engine::Mapping(_)) {
+        if matches!(self.engine, Engine::Mapping(_)) && self.options.best.is_none() {
             self.read(text)?;
             if self.rewrite()? {
                 self.write_output(out)
@@ -331,8 +338,44 @@ impl<'a> Applier<'a> {
         // Different symbols can spell the same text, and the text is what the user gets.
         let answered = self.rewrite()?;
         let names = self.names();
-        Ok(answered
-            && (self.output == symbols || names.output(&self.output) == names.output(&symbols)))
+        if answered
+            && (self.output == symbols || names.output(&self.output) == names.output(&symbols))
+        {
+            return Ok(true);
+        }
+        if !matches!(&self.model.machine, Machine::Rules(rules) if rules.has_optional()) {
+            return Ok(false);
+        }
+        let wanted = names.output(&symbols);
+        let is_complete = self.rank_variants()?;
+        let is_among = self.ranked.alternatives.iter().any(|variant| variant.text == wanted);
+        if !is_among && !is_complete {
+            return Err(Error::limit("derivations of one word by optional rules", MAX_DERIVATIONS));
+        }
+        Ok(is_among)
+    }
+
+    /// Ranks the outputs that the current input may have, and says whether those are all.
+    fn rank_variants(&mut self) -> Result<bool> {
+        let Variants { mut outputs, is_complete } = match (self.exception(), &mut self.engine) {
+            (Some(Exception::Output(output)), _) => {
+                let listed = Variant {
+                    output: output.to_vec(),
+                    probability: 1.0,
+                    support: Support::Attested,
+                };
+                Variants { outputs: vec![listed], is_complete: true }
+            }
+            (_, Engine::Mapping(rewriter)) => rewriter.variants(&self.input)?,
+            _ => return Ok(true),
+        };
+        outputs.retain(|variant| variant.support == Support::Attested || !self.options.strict);
+        let alternative = |variant: &Variant| Alternative {
+            probability: variant.probability,
+            ..Alternative::new(&self.names().output(&variant.output), None)
+        };
+        self.ranked.alternatives = outputs.iter().map(alternative).collect();
+        Ok(is_complete)
     }
 
     /// How many symbols the current input has.

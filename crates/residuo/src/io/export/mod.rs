@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use self::att::Tool;
 use crate::corpus::Shape;
+use crate::machine::Machine;
 use crate::text::may_compose;
 pub use crate::transducer::{Move as Arc, State};
 use crate::{Context, Error, Model, Result};
@@ -46,6 +47,8 @@ pub enum Format {
     Aalpy,
     /// A regular expression for Python's re and Rust's regex (acceptors only)
     Regex,
+    /// A file of rules, which can be edited and is a model for every command (rules only)
+    Rules,
 }
 
 /// What to export.
@@ -111,6 +114,7 @@ pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Resu
         Format::Dot => dot::write(network()?, context)?,
         Format::Aalpy => aalpy::write(model, context)?,
         Format::Regex => regex::write(model, context)?,
+        Format::Rules => rules(model)?,
     };
     Ok(Export { format: options.format, shape: model.shape(), text, symbol_table, coverage })
 }
@@ -127,6 +131,17 @@ fn with_hint(error: Error, model: &Model) -> Error {
     }
 }
 
+fn rules(model: &Model) -> Result<String> {
+    let Machine::Rules(rules) = model.machine() else {
+        let kind = model.machine().kind();
+        return Err(Error::option(
+            "format",
+            format!("it needs a model of rules, and this model's kind is {kind}"),
+        ));
+    };
+    Ok(rules.to_text(model.names(), model.exceptions()))
+}
+
 fn check_options(model: &Model, options: &ExportOptions) -> Result<()> {
     check_finite_state(model)?;
     if matches!(options.format, Format::Foma | Format::Hfst | Format::Xfst | Format::Regex) {
@@ -137,6 +152,8 @@ fn check_options(model: &Model, options: &ExportOptions) -> Result<()> {
         ("complete", "it needs an acceptor, and this model gives outputs")
     } else if complete && format == Format::Regex {
         ("complete", "a regular expression has no states to complete")
+    } else if keep_separators && format == Format::Rules {
+        ("keep_separators", "a file of rules says itself how its words are spelt")
     } else if keep_separators && (complete || format == Format::Aalpy) {
         ("keep_separators", "a complete DFA and an AALpy machine read symbols, not text")
     } else {

@@ -46,6 +46,10 @@ impl Export {
             Format::Openfst => format!(
                 "fstcompile --fst_field_separator=$'\\t' --isymbols={isyms} --osymbols={osyms} {file} {fst}"
             ),
+            Format::Rules if path.to_lowercase().ends_with(".rules") => {
+                format!("residuo apply {file}")
+            }
+            Format::Rules => "residuo apply, once its name ends in .rules".to_owned(),
             Format::Dot => format!("dot -Tsvg -O {file}"),
             Format::Aalpy => format!("aalpy.load_automaton_from_file({path:?}, {kind:?})"),
             Format::Regex => {

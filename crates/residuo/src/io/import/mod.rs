@@ -7,6 +7,7 @@ mod dot_text;
 mod flags;
 mod listing;
 mod pattern;
+mod rules;
 mod thompson;
 
 pub use att::{Dialect, read_att};
@@ -14,6 +15,7 @@ pub(super) use att::{IDENTITY, UNKNOWN, is_unclear};
 pub use dot::read_dot;
 pub(super) use flags::is_flag_diacritic;
 use pattern::Pattern;
+pub use rules::read_rules;
 use serde::{Deserialize, Serialize};
 
 use super::model_file;
@@ -36,6 +38,9 @@ pub struct OpenOptions {
     /// The tool that an AT&T file is meant for, if the file could mean two things.
     #[cfg_attr(feature = "clap", arg(long, value_name = "TOOL"))]
     pub dialect: Option<Dialect>,
+    /// For a file of rules: a table of segments and their features, in place of the built-in ones.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    pub features: Option<String>,
 }
 
 /// An argument, before the symbols of the whole command are known.
@@ -44,12 +49,18 @@ enum Opened {
     Pattern(Box<Pattern>),
 }
 
-/// Opens the models that one command names: saved models, AT&T and DOT files, and `re:` patterns.
+/// Opens the models that one command names: saved models, rules, AT&T and DOT files, and `re:` patterns.
 pub fn open_models(
     arguments: &[&str],
     options: &OpenOptions,
     context: &Context,
 ) -> Result<Vec<Model>> {
+    if options.features.is_some() && !arguments.iter().any(|name| ending(name) == "rules") {
+        return Err(Error::option(
+            "features",
+            "it is for a file of rules, whose name ends in .rules",
+        ));
+    }
     let given = options.alphabet.as_deref().map(symbol_list);
     let given = given.map(|names| Alphabet::of(names.iter().map(String::as_str)));
     let open = |argument: &&str| match argument.strip_prefix(PATTERN_PREFIX) {
@@ -88,18 +99,29 @@ pub fn read_pattern(pattern: &str, options: &OpenOptions, context: &Context) -> 
     Ok(open_models(&[&format!("{PATTERN_PREFIX}{pattern}")], options, context)?.remove(0))
 }
 
-/// Reads the contents of a model's file. The ending of its `name` tells AT&T and DOT from JSON.
+/// Reads the contents of a model's file. The ending of its `name` tells its format.
 pub fn read_model(bytes: &[u8], name: &str, context: &Context) -> Result<Model> {
-    read(bytes, name, None, context)
+    read(bytes, name, &OpenOptions::default(), context)
 }
 
-fn read(bytes: &[u8], name: &str, dialect: Option<Dialect>, context: &Context) -> Result<Model> {
-    let text = || read_text(&Source::Bytes { name: name.to_owned(), bytes: bytes.into() });
+/// What follows the last dot of a name, apart from `.gz`.
+fn ending(name: &str) -> String {
     let lower = name.to_lowercase();
-    let model = match lower.strip_suffix(".gz").unwrap_or(&lower).rsplit_once('.') {
-        Some((_, "att")) => att::read(&text()?, dialect, context),
-        Some((_, "dot" | "gv")) => read_dot(&text()?, context),
-        Some((_, "fst" | "hfst" | "hfstol" | "foma")) => {
+    let (_, ending) =
+        lower.strip_suffix(".gz").unwrap_or(&lower).rsplit_once('.').unwrap_or_default();
+    ending.to_owned()
+}
+
+fn read(bytes: &[u8], name: &str, options: &OpenOptions, context: &Context) -> Result<Model> {
+    let text = || read_text(&Source::Bytes { name: name.to_owned(), bytes: bytes.into() });
+    let model = match ending(name).as_str() {
+        "rules" => {
+            let table = options.features.as_ref().map(|path| super::features::read(path.as_ref()));
+            read_rules(&text()?, table.transpose()?.as_ref())
+        }
+        "att" => att::read(&text()?, options.dialect, context),
+        "dot" | "gv" => read_dot(&text()?, context),
+        "fst" | "hfst" | "hfstol" | "foma" => {
             let message = "another tool's binary file cannot be read; save it as text named .att, with fstprint, hfst-fst2txt or foma's write att";
             return Err(Error::Model { path: name.to_owned(), message: message.to_owned() });
         }
@@ -112,8 +134,11 @@ fn read(bytes: &[u8], name: &str, dialect: Option<Dialect>, context: &Context) -
 fn with_hint(mut error: Error, bytes: &[u8]) -> Error {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]);
     let (format, ending) = match start.trim_start().chars().next() {
-        Some('0'..='9') => ("AT&T text", "att"),
         Some(first) if first != '{' && start.contains("digraph") => ("DOT", "dot"),
+        _ if !start.contains("format_version") && (start.contains("->") || start.contains('→')) => {
+            ("rules", "rules")
+        }
+        Some('0'..='9') => ("AT&T text", "att"),
         _ => return error,
     };
     if let Error::Model { message, .. } = &mut error {
@@ -129,5 +154,5 @@ fn open_file(path: &str, options: &OpenOptions, context: &Context) -> Result<Mod
     let bytes = std::fs::read(path);
     #[cfg(not(feature = "files"))]
     let bytes: std::io::Result<Vec<u8>> = Err(std::io::ErrorKind::Unsupported.into());
-    read(&bytes.map_err(|error| Error::io(path, error))?, path, options.dialect, context)
+    read(&bytes.map_err(|error| Error::io(path, error))?, path, options, context)
 }

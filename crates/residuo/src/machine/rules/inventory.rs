@@ -117,6 +117,21 @@ impl Inventory {
         Self { ipa: Some(tradition), ..Self::new(alphabet, Some(&table)) }
     }
 
+    /// Adds the rows of any new symbols at the end of `alphabet`.
+    pub(crate) fn describe(&mut self, alphabet: &Alphabet) {
+        if !self.features.is_empty() {
+            let values = |name| self.ipa.and_then(|tradition| tradition.values(name));
+            let row = |name| values(name).unwrap_or_default().iter().map(Value::as_ref).collect();
+            let rows: Vec<String> = alphabet.names().skip(self.values.len()).map(row).collect();
+            self.values.extend(rows);
+        }
+    }
+
+    /// Whether a feature or a class says which segments are `V`.
+    pub fn has_vowels(&self) -> bool {
+        self.classes.iter().any(|named| named.name == "V") || self.column("syl").is_some()
+    }
+
     /// The column whose name is one of the usual names for the built-in feature `name`.
     pub fn column(&self, name: &str) -> Option<usize> {
         let wanted = ipa::feature(name)?;

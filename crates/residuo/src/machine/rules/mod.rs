@@ -36,6 +36,7 @@ mod rewriter;
 mod rule;
 mod segments;
 mod stages;
+mod variants;
 
 pub use check::{MAX_NESTING, MAX_PATTERN_LENGTH};
 pub use inventory::{
@@ -46,6 +47,7 @@ pub use lower::MAX_CASES;
 use lowered::{Case, Edit, Lowered, Pass};
 pub use matcher::Matcher;
 use notation::Notation;
+pub use notation::{RuleFile, Setting};
 pub use open::Widened;
 pub use pattern::{Base, Class, Element, Feature, Segment, Syllable, Term, Variable};
 pub use preimage::Inverse;
@@ -54,6 +56,7 @@ pub use rule::{Change, Clause, Environment, Piece, Rate, Rule, Side, Source, Swe
 pub use segments::Segments;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+pub use variants::MAX_DERIVATIONS;
 
 use super::{Kind, Mapping, Rewriter, ShowOptions};
 use crate::report::{counted, listed};
@@ -90,6 +93,11 @@ impl Rules {
         let notation = self.notation(names, SUMMARISED);
         let brief = |(position, rule)| self.numbered(position, &notation.lines(rule));
         listed(self.rules.iter().enumerate().map(brief), "\n", SUMMARISED)
+    }
+
+    /// Whether any of them is optional.
+    pub fn has_optional(&self) -> bool {
+        self.rules.iter().any(|rule| rule.rate.is_some())
     }
 
     /// What each rule does. This fails if that is too large to write out.
@@ -138,6 +146,10 @@ impl Kind for Rules {
         let mut deriver = Deriver::new(self, names.alphabet);
         let mut output = Vec::new();
         let mut report = Report::default();
+        let declarations = notation::declarations(names, &self.inventory, options.at_most(SHOWN));
+        if !declarations.is_empty() {
+            report.block(declarations.join("\n"));
+        }
         let mut facts = Vec::new();
         for (position, rule) in self.rules.iter().enumerate() {
             let example = rule.example.as_ref().map(|input| {

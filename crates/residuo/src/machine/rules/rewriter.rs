@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use super::{Boundaries, Matcher, Rules, lower};
 use crate::context::MAX_OUTPUT_LENGTH;
-use crate::machine::Rewriter;
+use crate::machine::{Rewriter, Variants};
 use crate::report::listed;
 use crate::symbol::{Alphabet, Symbol, distinct, sorted_set};
 use crate::text::Names;
@@ -19,14 +19,14 @@ const MOST_ADMITTED: usize = 1000;
 
 /// Rules that are ready to run.
 pub struct Deriver<'a> {
-    rules: &'a Rules,
+    pub(super) rules: &'a Rules,
     /// The model's own symbols.
     own: Alphabet,
     /// The symbols that words have brought.
     admitted: Vec<String>,
     /// All of those, with every symbol that the rules can write.
     symbols: Alphabet,
-    matchers: Vec<Matcher>,
+    pub(super) matchers: Vec<Matcher>,
     attested: FixedBitSet,
     /// The symbols that have features.
     described: FixedBitSet,
@@ -116,6 +116,13 @@ impl<'a> Deriver<'a> {
         }
     }
 
+    /// What an answer rests on, as far as the symbols of its input go.
+    #[inline]
+    pub(super) fn support(&self, input: &[Symbol]) -> Support {
+        let is_attested = input.iter().all(|symbol| self.attested.contains(symbol.index()));
+        if is_attested { Support::Attested } else { Support::Guessed }
+    }
+
     fn guesses(&self, input: &[Symbol], names: Names<'_>) -> Option<String> {
         let is_unseen = |symbol: &Symbol| !self.attested.contains(symbol.index());
         let unseen = distinct(input.iter().copied().filter(is_unseen));
@@ -134,7 +141,7 @@ impl<'a> Deriver<'a> {
 impl Rewriter for Deriver<'_> {
     fn rewrite(&mut self, input: &[Symbol], output: &mut Vec<Symbol>) -> Option<Support> {
         input.clone_into(output);
-        let mut attested = input.iter().all(|symbol| self.attested.contains(symbol.index()));
+        let mut attested = self.support(input) == Support::Attested;
         let rules = &self.rules.rules;
         let is_done = self.derive(output, |position, _| attested &= !rules[position].guess);
         is_done.then_some(if attested { Support::Attested } else { Support::Guessed })
@@ -162,6 +169,11 @@ impl Rewriter for Deriver<'_> {
         let earlier = self.admitted.iter().filter(|_| self.admitted.len() < MOST_ADMITTED);
         let admitted = sorted_set(earlier.map(String::as_str).chain(beyond(self.own.len())));
         self.compile(admitted.into_iter().map(str::to_owned).collect()).map(|()| true)
+    }
+
+    fn variants(&mut self, input: &[Symbol]) -> Result<Variants> {
+        self.check_limits()?;
+        self.all_variants(input)
     }
 
     fn check_limits(&mut self) -> Result<()> {

@@ -160,13 +160,17 @@ impl<'a> Segments<'a> {
         let mut members = Members::with_capacity(self.alphabet.len() + 1);
         for (terms, is_in) in [(&class.terms, true), (&class.except, false)] {
             for Term { base, values } in terms {
-                let mut consider = |symbol: usize| {
+                let consider = |symbol: usize| {
                     if values.iter().all(|&spec| self.has(Symbol::new(symbol), spec)) {
                         members.set(symbol, is_in);
                     }
                 };
                 match *base {
-                    Base::Symbol(symbol) => consider(symbol.index()),
+                    Base::Symbol(symbol) => [symbol]
+                        .into_iter()
+                        .chain(self.twin(symbol))
+                        .map(Symbol::index)
+                        .for_each(consider),
                     Base::Any => self.any.ones().for_each(consider),
                     Base::Vowel => self.vowels.ones().for_each(consider),
                     Base::Consonant => self.consonants.ones().for_each(consider),
@@ -241,6 +245,19 @@ impl<'a> Segments<'a> {
             (far, !self.attested[other.index()], unlike, self.alphabet.name(other))
         };
         candidates.into_iter().min_by_key(rank).map(|(_, other)| other)
+    }
+
+    /// The same symbol with the other spelling of `g`, unless training told the two apart.
+    pub(super) fn twin(&self, symbol: Symbol) -> Option<Symbol> {
+        let name = self.alphabet.name(symbol);
+        if self.inventory.closed || !name.contains(['g', 'ɡ']) {
+            return None;
+        }
+        let other =
+            if name.contains('g') { name.replace('g', "ɡ") } else { name.replace('ɡ', "g") };
+        let is_apart =
+            |twin: &Symbol| self.inventory.attested.is_some() && self.attested[twin.index()];
+        self.alphabet.get(&other).filter(|twin| !is_apart(twin))
     }
 
     /// The sonority of each symbol, as [`ipa::sonority`] gives it, if its features say.

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use super::lowered::{Case, Edit, Lowered, Pass, Regex, Set, Slot, UNKNOWN};
 use super::{Change, Class, Clause, Element, Environment, Piece, Rule, Segments, Side};
 use crate::segments::Spec;
-use crate::symbol::Symbol;
+use crate::symbol::{Symbol, sorted_set};
 use crate::{Error, Result};
 
 /// The most cases that one rule may stand for.
@@ -266,7 +266,7 @@ impl<'a> Lowering<'a> {
     /// The members of a class, in order.
     fn members(&self, class: &Class) -> Set {
         if let Some(symbol) = class.as_symbol() {
-            return [symbol].into();
+            return sorted_set([symbol].into_iter().chain(self.segments.twin(symbol))).into();
         }
         if let Some(members) = self.members.borrow().get(class) {
             return members.clone();

@@ -14,6 +14,7 @@ Text: TypeAlias = str | PathLike[str] | int | Sequence[str]
 Learner: TypeAlias = Literal[
     "auto",
     "phonology",
+    "paradigms",
     "phonotactics",
     "fill",
     "sosfia",
@@ -83,8 +84,10 @@ class LearnerOptions(TypedDict, total=False):
     exact: bool
     false_alarms: float
     features: Text
+    given: Text
     k: int
     layout: Literal["inflection", "unimorph", "analysis", "reinflection"]
+    lexicon: Text
     repair: Literal["exceptions", "complete"]
     right_to_left: bool
     seed: int

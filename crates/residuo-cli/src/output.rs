@@ -28,6 +28,7 @@ impl Inputs {
         self.with(&reading.inventory, "the inventory")
             .with(learners.clone().filter_map(|learner| learner.features()), "the feature table")
             .with(learners.clone().filter_map(|learner| learner.given()), "the given rules")
+            .with(learners.clone().filter_map(|learner| learner.lexicon()), "the lexicon")
             .with(learners.filter_map(|learner| learner.acceptor()), "the learner's automaton")
     }
 

@@ -125,4 +125,6 @@ pub struct Trial {
     pub differing_features: usize,
     /// The features of the input that training never saw.
     pub unknown_features: Vec<String>,
+    /// For a cell of a paradigm, whether the other cells of its row leave it open.
+    pub is_open: Option<bool>,
 }

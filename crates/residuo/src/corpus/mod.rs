@@ -2,6 +2,7 @@
 
 mod inflection;
 mod pairs;
+mod paradigms;
 mod prefix_tree;
 mod rows;
 mod schema;
@@ -11,6 +12,7 @@ mod words;
 pub use inflection::{Entry, Layout};
 pub(crate) use inflection::{looks_like_features, resemblance, split_analysis};
 pub use pairs::Pairs;
+pub use paradigms::{Lexeme, Paradigms};
 pub(crate) use prefix_tree::PrefixTree;
 pub use rows::{Line, Row, Rows, Shape};
 pub(crate) use schema::{Schema, SchemaColumn, Use};

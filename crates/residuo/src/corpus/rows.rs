@@ -16,6 +16,8 @@ pub enum Shape {
     Pairs,
     /// Lemmas, features and forms, in some [`Layout`].
     Morphology,
+    /// The forms of a lexeme, one for each inflection.
+    Paradigms,
 }
 
 /// Where a row stands.
@@ -47,9 +49,13 @@ pub struct Row<'a> {
     pub input: &'a str,
     /// The output of a pair, and otherwise empty.
     pub output: &'a str,
-    /// The cells of a row of morphology, which has no input or output.
+    /// The cells of a row of morphology, or the forms of a paradigm with `""` for a gap. Such a row
+    /// has no input or output.
     pub cells: &'a [&'a str],
-    /// What those cells hold, if the file shows it.
+    /// In a paradigm, the inflection of each form.
+    pub headings: &'a [&'a str],
+    /// What the cells of morphology hold, if the file shows it. In a paradigm it says that the row
+    /// has one form, and that the others are in the rows with the same id.
     pub layout: Option<Layout>,
     /// How often it occurred; at least 1.
     pub count: u64,
@@ -71,6 +77,7 @@ impl Default for Row<'_> {
             input: "",
             output: "",
             cells: &[],
+            headings: &[],
             layout: None,
             count: 1,
             frequency: None,

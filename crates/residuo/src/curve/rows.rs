@@ -20,6 +20,8 @@ pub(super) struct Stored {
     input: Box<str>,
     output: Box<str>,
     cells: Vec<String>,
+    headings: Vec<String>,
+    id: Option<Box<str>>,
     layout: Option<Layout>,
     valid: bool,
     count: u64,
@@ -34,7 +36,9 @@ impl Store {
             let input = normalize(row.input).into();
             let output = row.output.into();
             let cells = row.cells.iter().map(|&cell| cell.to_owned()).collect();
-            rows.push(Stored { input, output, cells, layout, valid, count, line });
+            let headings = row.headings.iter().map(|&heading| heading.to_owned()).collect();
+            let id = row.id.filter(|_| source.shape() == Shape::Paradigms).map(Box::from);
+            rows.push(Stored { input, output, cells, headings, id, layout, valid, count, line });
             Ok(())
         })?;
         rows.sort_unstable();
@@ -51,6 +55,11 @@ impl Store {
         let groups = if self.shape == Shape::Morphology {
             let lemmas = self.lemmas();
             Groups::by_key(self.rows.len(), |row| lemmas[row])
+        } else if self.shape == Shape::Paradigms {
+            Groups::by_key(self.rows.len(), |row| match &self.rows[row] {
+                Stored { id, layout: Some(_), .. } => (id.as_deref(), &[][..]),
+                Stored { cells, .. } => (None, &cells[..]),
+            })
         } else {
             Groups::by_key(self.rows.len(), |row| &self.rows[row].input)
         };
@@ -108,10 +117,13 @@ impl Rows for Selection<'_> {
     ) -> Result<()> {
         self.positions.iter().try_for_each(|&position| {
             context.check()?;
-            let &Stored { ref input, ref output, ref cells, layout, valid, count, line } =
-                &self.store.rows[position];
+            let stored = &self.store.rows[position];
+            let &Stored { ref input, ref output, ref cells, layout, valid, count, line, .. } =
+                stored;
+            let headings = &Vec::from_iter(stored.headings.iter().map(String::as_str));
+            let row = Row { headings, id: stored.id.as_deref(), ..Row::default() };
             let cells = &Vec::from_iter(cells.iter().map(String::as_str));
-            visit(&Row { line, input, output, cells, layout, count, valid, ..Row::default() })
+            visit(&Row { line, input, output, cells, layout, count, valid, ..row })
                 .map_err(|error| error.on_line(line.number.into()))
         })
     }

@@ -69,6 +69,7 @@ pub(crate) struct Prepared<'a> {
     learner: &'a Learner,
     features: Option<FeatureTable>,
     given: Option<String>,
+    lexicon: Vec<(u64, Vec<String>)>,
     acceptor: Option<(Alphabet, Dfa)>,
 }
 
@@ -94,7 +95,9 @@ impl<'a> Prepared<'a> {
             algorithm.acceptor().map(|argument| open_acceptor(argument, context)).transpose()?;
         let read = |path: &str| io::table::read_text(&Source::Path(path.into()));
         let given = algorithm.given().map(read).transpose()?;
-        Ok(Self { learner, features, given, acceptor })
+        let read = |path: &str| io::table::read_cells(&Source::Path(path.into()));
+        let lexicon = algorithm.lexicon().map(read).transpose()?.unwrap_or_default();
+        Ok(Self { learner, features, given, lexicon, acceptor })
     }
 
     /// The model, and the learner's part of the summary.
@@ -109,7 +112,8 @@ impl<'a> Prepared<'a> {
             None => (None, Vec::new()),
         };
         let given = self.given.as_deref();
-        let training = Training { rows, features: features.as_ref(), given, acceptor };
+        let training =
+            Training { rows, features: features.as_ref(), given, lexicon: &self.lexicon, acceptor };
         let mut learned = self.learner.as_learn().learn(&training, context)?;
         if !notes.is_empty() {
             learned.report.say("Table", notes.join("\n"));
@@ -149,6 +153,9 @@ fn symbols_of(rows: &dyn Rows, context: &Context) -> Result<Alphabet> {
     rows.replay(context, &mut |row| {
         word.clear();
         splitter.input(row.input, &mut word)?;
+        for form in row.cells.iter().take(row.headings.len()) {
+            splitter.input(form, &mut word)?;
+        }
         splitter.output(row.output, &mut word)
     })?;
     Ok(splitter.alphabet().clone())

@@ -7,6 +7,7 @@ mod tuning;
 use serde::{Deserialize, Serialize};
 
 use super::morph::Morph;
+use super::paradigms::Paradigms;
 use super::phonology::Phonology;
 use super::phonotactics::Phonotactics;
 use super::{Learn, Learned, Training};
@@ -42,6 +43,9 @@ impl Learn for Auto {
         match training.rows.shape() {
             Shape::Pairs => pairs::learn(&Phonology { features }, training, context),
             Shape::Words => Phonotactics { features, false_alarms }.learn(training, context),
+            Shape::Paradigms => {
+                Paradigms { features, ..Paradigms::default() }.learn(training, context)
+            }
             Shape::Morphology if training.features.is_some() => {
                 let message = "the data is morphology, which takes no table of segments";
                 Err(Error::option("features", message))

@@ -11,6 +11,7 @@ mod learned;
 pub mod local_functions;
 pub mod merging;
 pub mod morph;
+pub mod paradigms;
 pub mod phonology;
 pub mod phonotactics;
 pub mod reversible;
@@ -36,6 +37,8 @@ pub struct Training<'a> {
     pub features: Option<&'a FeatureTable>,
     /// The text of the rule file that [`Learn::given`] named.
     pub given: Option<&'a str>,
+    /// The rows of the file that [`Learn::lexicon`] named, each with its line.
+    pub lexicon: &'a [(u64, Vec<String>)],
     /// The acceptor that [`Learn::acceptor`] named, with the names of its symbols.
     pub acceptor: Option<(&'a Alphabet, &'a Dfa)>,
 }
@@ -52,6 +55,11 @@ pub trait Learn {
 
     /// The file of rules that its options name, if any.
     fn given(&self) -> Option<&str> {
+        None
+    }
+
+    /// The file of stems and affixes that its options name, if any.
+    fn lexicon(&self) -> Option<&str> {
         None
     }
 
@@ -114,6 +122,8 @@ learners! {
     "auto" Auto(auto::Auto),
     /// Pairs: ordered phonological rules, with the words that they miss as exceptions
     "phonology" Phonology(phonology::Phonology),
+    /// A table of surface forms: the underlying stems, the affixes and the ordered rules
+    "paradigms" Paradigms(paradigms::Paradigms),
     /// Words or traces: the grammar or state machine that best tells them from chance
     "phonotactics" Phonotactics(phonotactics::Phonotactics),
     /// Pairs: fill in a given structure from an ordinary lexicon, allowing for exceptions

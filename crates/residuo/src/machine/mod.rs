@@ -6,6 +6,7 @@ mod exceptions;
 pub mod grammar;
 pub mod intersection;
 mod morph;
+pub mod paradigms;
 pub mod probabilistic;
 mod relation;
 mod roles;
@@ -14,8 +15,8 @@ mod transducer;
 
 pub use exceptions::Exceptions;
 pub use roles::{
-    Distribution, Kind, Language, Mapping, Ranking, Recogniser, Rewriter, ShowOptions, Size,
-    Variant, Variants,
+    Distribution, Kind, Language, Mapping, Ranker, Ranking, Recogniser, Rewriter, ShowOptions,
+    Size, Variant, Variants,
 };
 use serde::{Deserialize, Serialize};
 pub(crate) use transducer::outline;
@@ -47,6 +48,8 @@ pub enum Machine {
     Probabilistic(probabilistic::Probabilistic),
     /// A model of inflection.
     Morph(Box<Morph>),
+    /// The stems, affixes and rules of a table of paradigms.
+    Paradigms(Box<paradigms::Paradigms>),
 }
 
 /// What a machine does with a line of input.
@@ -74,6 +77,7 @@ impl Machine {
             Self::Intersection(machine) => Role::Language(machine),
             Self::Probabilistic(machine) => Role::Language(machine),
             Self::Morph(machine) => Role::Ranking(&**machine),
+            Self::Paradigms(machine) => Role::Ranking(&**machine),
         }
     }
 
@@ -98,6 +102,7 @@ impl Machine {
             Self::Intersection(_) => "intersection",
             Self::Probabilistic(_) => "probabilistic",
             Self::Morph(_) => "morph",
+            Self::Paradigms(_) => "paradigms",
         }
     }
 }

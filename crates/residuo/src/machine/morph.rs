@@ -1,6 +1,6 @@
 //! A model of inflection as a kind of machine. It keeps its own letters, and has no alphabet.
 
-use super::{Kind, Ranking, ShowOptions};
+use super::{Kind, Ranker, Ranking, ShowOptions};
 use crate::answer::{ApplyOptions, Ranked, Trial};
 use crate::corpus::{Rows, Shape};
 use crate::morph::Morph;
@@ -27,16 +27,23 @@ impl Ranking for Morph {
         Shape::Morphology
     }
 
-    fn rank(&self, input: &str, options: &ApplyOptions) -> Result<Ranked> {
-        self.respond(input, options)
+    fn ranker<'a>(&'a self, _: Names<'a>) -> Result<Box<dyn Ranker + 'a>> {
+        Ok(Box::new(self))
     }
 
     fn trials(
         &self,
         rows: &dyn Rows,
+        _: Names<'_>,
         options: &ApplyOptions,
         context: &Context,
     ) -> Result<Vec<Trial>> {
         self.try_rows(rows, options, context)
+    }
+}
+
+impl Ranker for &Morph {
+    fn rank(&mut self, input: &str, options: &ApplyOptions) -> Result<Ranked> {
+        self.respond(input, options)
     }
 }

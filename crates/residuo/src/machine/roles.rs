@@ -161,16 +161,23 @@ pub trait Ranking: Kind {
     /// What the rows of its training and test data hold.
     fn shape(&self) -> Shape;
 
-    /// The answers to one line of input. Unless the options ask for more, the best is enough.
-    fn rank(&self, input: &str, options: &ApplyOptions) -> Result<Ranked>;
+    /// Its compiled form, for answering many inputs.
+    fn ranker<'a>(&'a self, names: Names<'a>) -> Result<Box<dyn Ranker + 'a>>;
 
     /// Its best answer to each row beside the right one, in the order of the rows.
     fn trials(
         &self,
         rows: &dyn Rows,
+        names: Names<'_>,
         options: &ApplyOptions,
         context: &Context,
     ) -> Result<Vec<Trial>>;
+}
+
+/// A [`Ranking`] that is ready to run.
+pub trait Ranker: Send {
+    /// The answers to one line of input. Unless the options ask for more, the best is enough.
+    fn rank(&mut self, input: &str, options: &ApplyOptions) -> Result<Ranked>;
 }
 
 /// A probability distribution over words.

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::Model;
 use super::byte_table::ByteTable;
 use crate::answer::{Alternative, ApplyOptions, Ranked};
+use crate::machine::paradigms::Paradigms;
 use crate::machine::rules::MAX_DERIVATIONS;
-use crate::machine::{Machine, Ranking, Recogniser, Rewriter, Role, Variant, Variants};
+use crate::machine::{Machine, Ranker, Recogniser, Rewriter, Role, Variant, Variants};
 use crate::morph::Morph;
 use crate::symbol::{Alphabet, Symbol};
 use crate::text::{NO_OUTPUT, Names, Splitter};
@@ -63,7 +64,7 @@ fn verdict(accepted: bool) -> &'static str {
 enum Engine<'a> {
     Mapping(Box<dyn Rewriter + 'a>),
     Language(Box<dyn Recogniser + 'a>),
-    Ranking(&'a dyn Ranking),
+    Ranking(Box<dyn Ranker + 'a>),
 }
 
 /// A listed answer.
@@ -100,6 +101,14 @@ impl Model {
         Ok(morph)
     }
 
+    /// Its machine, if it is the analysis of a table of paradigms.
+    pub fn paradigms(&self) -> Result<&Paradigms> {
+        let Machine::Paradigms(paradigms) = &self.machine else {
+            return Err(self.needs("a model of paradigms"));
+        };
+        Ok(paradigms)
+    }
+
     /// Compiles the model for answering inputs.
     pub fn applier(&self, options: &ApplyOptions) -> Result<Applier<'_>> {
         let kind = self.machine.kind();
@@ -108,7 +117,7 @@ impl Model {
             Err(Error::option(option, cause))
         };
         let engine = match self.machine.role() {
-            Role::Ranking(ranking) => Engine::Ranking(ranking),
+            Role::Ranking(ranking) => Engine::Ranking(ranking.ranker(self.names())?),
             _ if options.task.is_some() => return refuse("task", "a morph model"),
             _ if options.best.is_some() && !matches!(self.machine, Machine::Rules(_)) => {
                 return refuse("best", "rules or a morph model");
@@ -152,8 +161,8 @@ impl Model {
 impl<'a> Applier<'a> {
     /// The model's answer for one input.
     pub fn answer(&mut self, text: &str) -> Result<Answer<'_>> {
-        if let Engine::Ranking(ranking) = self.engine {
-            self.ranked = ranking.rank(text, &self.options)?;
+        if let Engine::Ranking(ranker) = &mut self.engine {
+            self.ranked = ranker.rank(text, &self.options)?;
             return Ok(self.ranked_answer());
         }
         self.read(text)?;

@@ -9,7 +9,7 @@ use super::metrics::{Detection, rank_correlation, share};
 use super::{Answer, Applier, ApplyOptions, Model};
 use crate::answer::{Task, Trial};
 use crate::corpus::{Line, Row, Rows};
-use crate::machine::{Ranking, Role};
+use crate::machine::Role;
 use crate::morph::Morph;
 use crate::text::normalize;
 use crate::{Context, Report, Result, align};
@@ -56,7 +56,8 @@ impl Model {
                 rows.replay(context, &mut |row| tally.word(row, &mut applier, has_probabilities))?
             }
             Role::Ranking(ranking) => {
-                ranking.trials(rows, &options, context)?.into_iter().for_each(|it| tally.trial(it))
+                let trials = ranking.trials(rows, self.names(), &options, context)?;
+                trials.into_iter().for_each(|trial| tally.trial(trial))
             }
         }
         Ok(tally.finish())
@@ -74,7 +75,7 @@ impl Morph {
     ) -> Result<Report> {
         let options = ApplyOptions { strict, task, ..ApplyOptions::default() };
         let mut tally = Tally::default();
-        self.trials(rows, &options, context)?.into_iter().for_each(|trial| tally.trial(trial));
+        self.try_rows(rows, &options, context)?.into_iter().for_each(|trial| tally.trial(trial));
         Ok(tally.finish().report())
     }
 }

@@ -108,6 +108,7 @@ impl Morph {
         let mut cells = vec![question.source_features, question.source, question.features];
         cells.retain(|cell| !cell.is_empty());
         Ok(Trial {
+            is_open: None,
             line: record.line,
             task: Some(task),
             input: cells.join(" "),

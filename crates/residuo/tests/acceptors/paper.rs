@@ -68,6 +68,7 @@ impl Case {
             rows: &NoWords(Spelling::default()),
             features: None,
             given: None,
+            lexicon: &[],
             acceptor: None,
         };
         let learned = match self.learner.as_str() {

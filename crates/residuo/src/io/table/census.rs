@@ -32,6 +32,9 @@ pub(super) struct Census {
     pub unknown_outputs: Occurrences,
     /// Pairs or forms that are labelled as wrong, of which no learner can make use.
     pub left_out: Occurrences,
+    /// Rows of a paradigm that are all gaps.
+    pub formless: Occurrences,
+    pub variants: Occurrences,
     pub empty_words: Occurrences,
     pub rounded_counts: Occurrences,
     pub zero_counts: Occurrences,
@@ -54,13 +57,15 @@ impl Census {
     /// How many rows of any kind were not passed on.
     pub fn all_skipped(&self) -> u64 {
         let faulty = self.malformed.count + self.unknown_outputs.count + self.left_out.count;
-        faulty + self.skipped().iter().map(|(count, _)| count).sum::<u64>()
+        faulty + self.formless.count + self.skipped().iter().map(|(count, _)| count).sum::<u64>()
     }
 
     /// The rows that the user should hear about, by what they have.
-    pub fn remarks(&self) -> [(Occurrences, &'static str); 6] {
+    pub fn remarks(&self) -> [(Occurrences, &'static str); 8] {
         [
             (self.malformed, "a fault, skipped"),
+            (self.formless, "no forms, left out"),
+            (self.variants, "several forms in a cell, of which the first is read"),
             (
                 self.unknown_outputs,
                 "a blank or missing output, left out as not known; <eps> is the empty word",

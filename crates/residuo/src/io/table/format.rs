@@ -68,6 +68,7 @@ pub(super) fn choose(name: &str, text: &str, reading: &Reading<'_>) -> Result<Sy
 
 /// The syntax of a text in which a separator, if anything, stands between the cells.
 fn separated(text: &str, is_csv: bool, reading: &Reading<'_>) -> Result<Syntax> {
+    let is_paradigms = reading.shape == Some(Shape::Paradigms);
     let needs_columns = reading.options.need_columns();
     let candidates = match text.trim_start() {
         _ if usual(text, b'\t') && !is_csv => &WITH_HEADERS[..2],
@@ -81,7 +82,7 @@ fn separated(text: &str, is_csv: bool, reading: &Reading<'_>) -> Result<Syntax> 
     let syntax = match separator(text) {
         Some(b'\t') => of_table(text),
         separator if is_csv => Syntax::csv(separator.unwrap_or(b',')),
-        Some(separator) if needs_columns => Syntax::csv(separator),
+        Some(separator) if needs_columns || is_paradigms => Syntax::csv(separator),
         _ => Syntax::TSV,
     };
     let holds_words = reading.shape != Some(Shape::Pairs) && !needs_columns;
@@ -107,6 +108,11 @@ fn with_header(text: &str, candidates: &[Syntax], reading: &Reading<'_>) -> Opti
 
 /// The syntax of lines that no separator cuts. They are words, unless their spaces make columns.
 fn one_column(name: &str, text: &str, lines: &[&str], reading: &Reading<'_>) -> Result<Syntax> {
+    if reading.shape == Some(Shape::Paradigms) {
+        let has_words = reading.options.symbols.is_none() && !reading.has_in_words(' ');
+        let is_aligned = has_words && Spaced::are_rows_of_forms(lines);
+        return Ok(if is_aligned { Syntax::Spaced(Spaced::Words) } else { Syntax::TSV });
+    }
     if !reading.splits_words_at(b',') {
         refuse_ids(text)?;
     }

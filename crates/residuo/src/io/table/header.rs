@@ -2,12 +2,14 @@
 
 use super::cell::{is_number, quoted};
 use super::contrast::{Contrast, could_be_names};
+use super::forms::Sample;
 use super::memory::Table;
 use super::names::{self, Role, key, role, usual_names};
 use super::options::{NamedColumn, Purpose, ReadOptions, Reading};
 use super::profile::Profile;
 use super::record::fault;
 use super::sieve::{Comments, filled};
+use crate::corpus::Shape;
 use crate::report::listed;
 use crate::{Error, Message, Result};
 
@@ -88,6 +90,10 @@ impl Header {
         if !wanted_by_name(options).is_empty() {
             // A name that is not there is reported against the first row.
             return Ok(recognised.or(header(first)));
+        }
+        if reading.shape == Some(Shape::Paradigms) {
+            let is_header = options.header || names_inflections(&rows[first..], reading);
+            return Ok(header(first).filter(|_| is_header));
         }
         let mut named =
             (0..rows.len().min(SEARCHED_ROWS)).filter(|&at| Self::new(0, &rows[at]).is_usual());
@@ -223,6 +229,19 @@ fn stands_out(rows: &[Vec<&str>], is_sheet: bool, reading: &Reading<'_>) -> Resu
         )));
     }
     Ok(contrast.signs() > 1)
+}
+
+/// Whether the first of these rows is the header of a table of paradigms.
+fn names_inflections(rows: &[Vec<&str>], reading: &Reading<'_>) -> bool {
+    let (row, rest) = (&rows[0], &rows[1..]);
+    let Some(known) = reading.inflections() else {
+        return !rest.is_empty() && Sample::of(rest.to_vec()).is_named_by(row);
+    };
+    let is_known =
+        |cell: &&&str| known.iter().any(|name| name.to_lowercase() == cell.to_lowercase());
+    // A lone gloss may be `past`. A few rows say little of what forms are like.
+    row.iter().filter(is_known).count() >= filled(row).div_ceil(2).min(2)
+        || (!rest.is_empty() && filled(row) > 1 && Sample::of(rest.to_vec()).is_named_by(row))
 }
 
 /// Whether a row is 0, 1, 2 and so on, as pandas heads columns that have no names.

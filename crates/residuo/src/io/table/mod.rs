@@ -50,6 +50,7 @@ mod names;
 mod time;
 mod wrapping;
 
+mod forms;
 mod profile;
 
 mod header;

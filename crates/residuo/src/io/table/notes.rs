@@ -49,12 +49,21 @@ pub(super) fn columns(roles: &Roles) -> Vec<Message> {
         Shape::Pairs if words.len() == 2 => vec![("inputs", &words[..1]), ("outputs", &words[1..])],
         Shape::Pairs => vec![("inputs", words)],
         Shape::Morphology => vec![("cells", words)],
+        Shape::Paradigms if roles.layout.is_some() => {
+            vec![("forms", roles.forms()), ("features", &words[1..])]
+        }
+        Shape::Paradigms => vec![("forms", words)],
         _ => vec![("words", words)],
     };
     let obvious = uses.iter().filter(|(_, columns)| !columns.is_empty()).count();
     let others = [("counts", &roles.count), ("labels", &roles.label), ("ratings", &roles.rating)];
     uses.extend(others.map(|(what, column)| (what, column.as_slice())));
-    uses.push(("ids", if roles.is_log { &[] } else { roles.id.as_slice() }));
+    let ids = match roles.shape {
+        Shape::Paradigms if roles.layout.is_some() => "lemmas",
+        Shape::Paradigms => "glosses",
+        _ => "ids",
+    };
+    uses.push((ids, if roles.is_log { &[] } else { roles.id.as_slice() }));
     uses.push(("not used", &roles.ignored));
     uses.retain(|(_, columns)| !columns.is_empty());
     let in_order = words.iter().copied().eq(0..words.len());
@@ -85,6 +94,7 @@ pub(super) fn columns(roles: &Roles) -> Vec<Message> {
 pub(super) fn hint(text: &str, roles: &Roles, reading: &Reading<'_>) -> Option<Message> {
     let options = &reading.options;
     if roles.header.is_some()
+        || roles.shape == Shape::Paradigms
         || reading.purpose == Purpose::Apply
         || options.no_header
         || options.format.is_some()

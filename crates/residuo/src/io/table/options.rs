@@ -238,6 +238,13 @@ impl<'a> Reading<'a> {
         self.model?.schema.as_ref()
     }
 
+    /// The names of the model's inflections, if a table of its paradigms is to be read.
+    pub fn inflections(&self) -> Option<Vec<&'a str>> {
+        let paradigms =
+            self.model?.paradigms().ok().filter(|_| self.shape == Some(Shape::Paradigms));
+        Some(paradigms?.columns.iter().map(|column| column.name.as_str()).collect())
+    }
+
     /// The names of columns that the options or the model may ask for.
     pub fn wanted_names(&self) -> Vec<&str> {
         let mut names: Vec<&str> =
@@ -269,7 +276,7 @@ impl<'a> Reading<'a> {
             Shape::Morphology if self.given.iter().any(Option::is_some) => {
                 ("symbols", message!("morph reads whole forms, so options on symbols do not apply"))
             }
-            Shape::Words if names_outputs => {
+            Shape::Words | Shape::Paradigms if names_outputs => {
                 ("output_symbols", message!("words have no outputs; use "[symbols]))
             }
             Shape::Pairs if names_outputs && differs && self.purpose == Purpose::Apply => {

@@ -99,13 +99,16 @@ impl Text<'_> {
                 head.columns = syntax.columns();
                 let is_csv = source::ending(&self.name) == "csv"
                     && head.filled_rows().all(|(_, it)| it.len() == 1);
-                let (header, comments) = heading(&head, is_csv, reading)?;
                 let whole = whole.filter(|_| !start.is_whole());
-                let evidence = Evidence { header, comments, head: &head, whole, is_sheet: false };
+                let roles = or_paradigms(reading, |reading| {
+                    let (header, comments) = heading(&head, is_csv, reading)?;
+                    Evidence { header, comments, head: &head, whole, is_sheet: false }
+                        .decide(reading, context)
+                })?;
                 let is_tsv =
                     matches!(syntax, Syntax::Separated { separator: b'\t', quotes: false });
                 let may_hold_breaks = !is_tsv && !reading.splits_words_at(b'\t');
-                Roles { may_hold_breaks, ..evidence.decide(reading, context)? }
+                Roles { may_hold_breaks, ..roles }
             }
         };
         let (format, mut notes) = notes::of_text(syntax, &roles);
@@ -204,17 +207,24 @@ impl Part {
         let mut head = table.head(HEAD_ROWS);
         head.columns = table.columns.clone().filter(|names| !names.is_empty());
         let is_sheet = table.values.is_some();
-        let (header, comments) = match head.columns {
-            None if !is_sheet => (None, Comments::None),
-            _ => heading(&head, true, reading)?,
-        };
         let body = Body::Table(table.clone());
         let whole = Some(&body).filter(|_| table.len() > HEAD_ROWS);
-        let mut roles =
-            Evidence { header, comments, head: &head, whole, is_sheet }.decide(reading, context)?;
+        let mut roles = or_paradigms(reading, |reading| {
+            let (header, comments) = match head.columns {
+                None if !is_sheet && reading.shape != Some(Shape::Paradigms) => {
+                    (None, Comments::None)
+                }
+                _ => heading(&head, true, reading)?,
+            };
+            Evidence { header, comments, head: &head, whole, is_sheet }.decide(reading, context)
+        })?;
         roles.may_hold_breaks = !reading.splits_words_at(b'\t');
         let mut tokens = list_tokens(&roles);
-        for (side, &column) in roles.words.iter().enumerate().take(2) {
+        let sides: Vec<(usize, usize)> = match roles.shape {
+            Shape::Paradigms => roles.forms().iter().map(|&column| (0, column)).collect(),
+            _ => roles.words.iter().copied().enumerate().take(2).collect(),
+        };
+        for (side, column) in sides {
             if let Some(written) =
                 table.segmentation(column)?.filter(|_| roles.shape != Shape::Morphology)
             {
@@ -238,6 +248,21 @@ impl Part {
         let mut reader = RowReader::new(&self.roles, file, respellers);
         self.body.scan(context, &mut |record| reader.read(record, visit))?;
         Ok(reader.census)
+    }
+}
+
+/// The roles that `decide` gives. A table that it refuses for `auto` may yet be one of paradigms.
+fn or_paradigms(
+    reading: &Reading<'_>,
+    decide: impl Fn(&Reading<'_>) -> Result<Roles>,
+) -> Result<Roles> {
+    match decide(reading) {
+        Err(refusal @ Error::Data { .. }) if reading.shape.is_none() => {
+            let mut reading = reading.clone();
+            reading.shape = Some(Shape::Paradigms);
+            decide(&reading).ok().filter(|roles| roles.is_plainly_paradigms).ok_or(refusal)
+        }
+        decided => decided,
     }
 }
 

@@ -1,5 +1,8 @@
 //! The inputs of `apply`, which are answered as they arrive.
 
+use indexmap::IndexSet;
+
+use super::cell::quoted;
 use super::census::Census;
 use super::options::{Purpose, ReadOptions, Reading};
 use super::part::{self, Opened, Part, Text, respellers};
@@ -9,10 +12,10 @@ use super::rows::RowReader;
 use super::source::{BLOCK, Source};
 use super::summary;
 use crate::answer::Task;
-use crate::corpus::{Layout, Row};
+use crate::corpus::{Layout, Row, Shape};
 use crate::model::Query;
 use crate::text::Respeller;
-use crate::{Context, Message, Model, Report, Result};
+use crate::{Context, Error, Message, Model, Report, Result};
 
 type Answer<'a> = &'a mut dyn FnMut(&[Query<'_>]) -> Result<()>;
 
@@ -54,7 +57,11 @@ pub(crate) fn read_for_task(
     context: &Context,
     visit: &mut dyn FnMut(&[Query<'_>]) -> Result<()>,
 ) -> Result<Report> {
-    let reading = &Reading::for_model(options, Purpose::Apply, model)?;
+    let mut reading = Reading::for_model(options, Purpose::Apply, model)?;
+    if model.shape() == Shape::Paradigms && matches!(task, Some(Task::Analyse | Task::Inflect)) {
+        reading.shape = Some(Shape::Words);
+    }
+    let reading = &reading;
     reading.check_symbols(model.shape())?;
     let mut queries = Queries { reading, model, task, context, batch: Batch::default(), visit };
     let read = queries.read(source);
@@ -85,7 +92,7 @@ impl Queries<'_> {
     fn read_part(&mut self, part: &Part) -> Result<Report> {
         let respellers = self.prepare(part)?;
         let mut add = |row: &Row<'_>| {
-            self.batch.push(row);
+            self.batch.push(row)?;
             if self.batch.is_full() { self.batch.flush(self.visit) } else { Ok(()) }
         };
         Ok(report(part, part.replay(0, respellers, self.context, &mut add)?))
@@ -116,10 +123,7 @@ impl Queries<'_> {
                     batch.ends.push((record.line, batch.text.len(), batch.text.len()));
                     return Ok(());
                 }
-                reader.read(record, &mut |row: &Row<'_>| {
-                    batch.push(row);
-                    Ok(())
-                })
+                reader.read(record, &mut |row: &Row<'_>| batch.push(row))
             })?;
             batch.flush(self.visit)?;
             next = blocks.next(context)?;
@@ -131,6 +135,8 @@ impl Queries<'_> {
     /// Gets ready for the rows of a part, and gives what respells them.
     fn prepare<Body>(&mut self, part: &Part<Body>) -> Result<[Option<Respeller>; 2]> {
         self.batch.form_first = self.task == Some(Task::Analyse) && has_lemma_first(&part.roles);
+        self.batch.inflections =
+            self.reading.inflections().into_iter().flatten().map(str::to_owned).collect();
         let written = part.tokens[0].clone().or(self.reading.given[0].clone());
         respellers(&[written, None], &self.model.spelling)
     }
@@ -165,15 +171,19 @@ struct Batch {
     ends: Vec<(u64, usize, usize)>,
     /// Whether the cells of morphology must be turned round for analysis.
     form_first: bool,
+    /// The order in which the model wants the forms of a paradigm.
+    inflections: IndexSet<String>,
 }
 
 impl Batch {
     #[inline]
-    fn push(&mut self, row: &Row<'_>) {
+    fn push(&mut self, row: &Row<'_>) -> Result<()> {
         self.text.extend(row.id);
         let id_end = self.text.len();
         self.text.push_str(row.input);
-        if !row.cells.is_empty() {
+        if !row.headings.is_empty() {
+            self.push_paradigm(row)?;
+        } else if !row.cells.is_empty() {
             self.text.push_str(&match row.layout.and_then(|layout| layout.entry(row.cells)) {
                 Some(entry) if self.form_first => {
                     [entry.form, entry.source, entry.features].join("\t")
@@ -182,6 +192,19 @@ impl Batch {
             });
         }
         self.ends.push((row.line.number.into(), id_end, self.text.len()));
+        Ok(())
+    }
+
+    /// Writes a form or a gap for each of the model's columns, and then any gloss.
+    fn push_paradigm(&mut self, row: &Row<'_>) -> Result<()> {
+        let mut cells = vec![""; self.inflections.len()];
+        for (&heading, form) in row.headings.iter().zip(row.cells) {
+            let unknown = || Error::data(format!("the model has no column {}", quoted(heading)));
+            cells[self.inflections.get_index_of(heading).ok_or_else(unknown)?] = form;
+        }
+        cells.extend(row.id);
+        self.text.push_str(&cells.join("\t"));
+        Ok(())
     }
 
     fn is_full(&self) -> bool {

@@ -10,7 +10,7 @@ use super::sieve::filled;
 use super::spaced::Spaced;
 use super::syntax::{self, Syntax};
 use super::{decode, json_lines::JsonLines, source};
-use crate::corpus::{Schema, SchemaColumn, Use};
+use crate::corpus::{Schema, SchemaColumn, Shape, Use};
 
 /// What a model should remember of a file, if another like it would not be read so by itself.
 pub(super) fn schema(
@@ -32,7 +32,8 @@ pub(super) fn schema(
     };
     let has_own_names = roles.header.as_ref().is_some_and(|it| it.line > 0 && !it.is_usual());
     let is_told = options.need_columns() || options.format == Some(Format::Csv);
-    if schema == Schema::default() && !has_own_names && !is_told {
+    let is_plain = !has_own_names && !is_told && roles.shape != Shape::Paradigms;
+    if schema == Schema::default() && is_plain {
         return None;
     }
     schema.width = roles.width;
@@ -170,7 +171,7 @@ fn with_columns<'a>(
             options.file_order = schema.file_order;
         }
         options.time_format = options.time_format.take().or(schema.time_format.clone());
-    } else {
+    } else if reading.model.is_none_or(|model| model.shape() != Shape::Paradigms) {
         // Only the input is needed to give an answer.
         let needed = if reading.purpose == Purpose::Apply { 1 } else { usize::MAX };
         found(Use::Word).take(needed).collect::<Option<Vec<_>>>()?;

@@ -25,9 +25,15 @@ pub(super) struct Roles {
     pub needs_answers: bool,
     /// How many columns there are, up to the last that holds anything.
     pub width: usize,
-    /// The word; the input and the output; the parts of an event; or the cells of morphology,
-    /// where none means all.
+    /// The word; the input and the output; the parts of an event; the cells of morphology, where
+    /// none means all; the forms of a paradigm; or one form of a paradigm and its features.
     pub words: Vec<usize>,
+    /// The inflection of each column of a paradigm's forms.
+    pub headings: Vec<String>,
+    /// Whether a cell of a paradigm may list several forms.
+    pub has_variants: bool,
+    /// Whether its forms are so alike along the rows that the table can be nothing else.
+    pub is_plainly_paradigms: bool,
     /// What the cells of morphology hold, if that is clear.
     pub layout: Option<Layout>,
     /// Whether most rows start as another does, as those of one lemma do.
@@ -79,6 +85,9 @@ impl Roles {
             needs_answers: true,
             width: 1,
             words: vec![0],
+            headings: Vec::new(),
+            has_variants: false,
+            is_plainly_paradigms: false,
             layout: None,
             repeats_first_cell: false,
             id: None,
@@ -110,6 +119,11 @@ impl Roles {
         let order = self.order.columns.iter().flatten().filter(|_| self.order.is_given);
         uses.extend(order.map(|&column| (Use::Order, column)));
         uses
+    }
+
+    /// The columns of a paradigm that hold forms.
+    pub fn forms(&self) -> &[usize] {
+        if self.layout.is_some() { &self.words[..1] } else { &self.words }
     }
 
     pub fn used(&self) -> Vec<usize> {
@@ -149,6 +163,7 @@ impl Roles {
                 self.widest = usize::MAX;
             }
             Shape::Morphology => self.widest = usize::MAX,
+            Shape::Paradigms => {}
             _ if self.is_log => {}
             _ => self.words.resize(1, usize::from(self.id == Some(0))),
         }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::cell::{is_missing, label, number, quoted};
 use super::census::Census;
+use super::forms::{first_variant, is_gap};
 use super::header::Header;
 use super::record::{Record, Unread, fault};
 use super::roles::Roles;
@@ -31,7 +32,7 @@ pub(super) struct RowReader<'a> {
 impl<'a> RowReader<'a> {
     pub fn new(roles: &'a Roles, file: u32, respellers: [Option<Respeller>; 2]) -> Self {
         let last = roles.used().into_iter().max().filter(|_| !roles.pads_rows);
-        let is_plain = roles.shape != Shape::Morphology
+        let is_plain = matches!(roles.shape, Shape::Words | Shape::Pairs)
             && !roles.is_log
             && roles.used().len() == roles.words.len()
             && respellers.iter().all(Option::is_none)
@@ -106,8 +107,16 @@ impl<'a> RowReader<'a> {
             Ok(false) => return Ok(()),
             Err(error) => return self.skip_or_refuse(line, error),
         }
-        let (texts, entry): (Vec<Cow<'_, str>>, Vec<&str>);
-        if roles.shape == Shape::Morphology {
+        let (texts, entry, headings): (Vec<Cow<'_, str>>, Vec<&str>, Vec<&str>);
+        if roles.shape == Shape::Paradigms {
+            texts = self.forms(cells, line)?;
+            entry = texts.iter().map(AsRef::as_ref).collect();
+            headings = match roles.layout {
+                Some(_) => vec![cells.get(roles.words[1]).copied().unwrap_or_default()],
+                None => roles.headings.iter().map(String::as_str).collect(),
+            };
+            (row.cells, row.headings, row.layout) = (&entry, &headings, roles.layout);
+        } else if roles.shape == Shape::Morphology {
             texts = entry_cells(roles, cells).into_iter().map(with_plain_spaces).collect();
             entry = texts.iter().map(AsRef::as_ref).collect();
             (row.cells, row.layout) = (&entry, roles.layout);
@@ -189,6 +198,7 @@ impl<'a> RowReader<'a> {
                 .try_for_each(|&at| refuse_breaks(cell(at), line))?;
         }
         let is_unknown = match (roles.shape, &roles.words[..]) {
+            (Shape::Paradigms, _) => return self.has_forms(cells, line),
             (Shape::Morphology, _) => self.lacks_form(cells, line)?,
             (Shape::Pairs, &[input, output]) => {
                 (row.input, row.output) = (cell(input), cell(output));
@@ -222,6 +232,42 @@ impl<'a> RowReader<'a> {
             self.census.unknown_outputs.add(line);
         }
         Ok(!is_unknown)
+    }
+
+    /// Whether a row of a paradigm has a form, or needs none.
+    fn has_forms(&mut self, cells: &[&str], line: u64) -> Result<bool> {
+        let roles = self.roles;
+        let is_filled = |&at: &usize| cells.get(at).is_some_and(|cell| !is_gap(cell));
+        if roles.needs_answers && !roles.forms().iter().any(is_filled) {
+            self.census.formless.add(line);
+            return Ok(false);
+        }
+        if roles.layout.is_some() && !roles.words[1..].iter().chain(&roles.id).all(is_filled) {
+            return Err(fault(line, "this row has no lemma or no features; fill them in"));
+        }
+        Ok(true)
+    }
+
+    /// The forms in a row of a paradigm, as the model spells them. A gap is empty.
+    fn forms<'c>(&mut self, cells: &[&'c str], line: u64) -> Result<Vec<Cow<'c, str>>> {
+        let (roles, mut forms, mut has_variants) = (self.roles, Vec::new(), false);
+        for &column in roles.forms() {
+            let mut form = cells.get(column).copied().filter(|it| !is_gap(it)).unwrap_or_default();
+            if let Some(wrapping) = roles.wrappings[0].filter(|_| !form.is_empty()) {
+                form = wrapping.remove(form, &mut self.buffers[0]);
+            }
+            if let Some(first) = first_variant(form).filter(|_| roles.has_variants) {
+                (form, has_variants) = (first, true);
+            }
+            if let Some(respeller) = self.respellers[0].as_mut().filter(|_| !form.is_empty()) {
+                form = respeller.respell(form).map_err(|error| error.on_line(line))?;
+            }
+            forms.push(Cow::Owned(form.to_owned()));
+        }
+        if has_variants {
+            self.census.variants.add(line);
+        }
+        Ok(forms)
     }
 
     /// Whether a row of morphology to learn from has a blank for its form.

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::cell::{is_number, trimmed};
 use crate::corpus::resemblance;
-use crate::text::EMPTY_WORD;
+use crate::text::{EMPTY_WORD, characters};
 
 pub(super) const ARROWS: [&str; 5] = ["-->", "->", "→", "=>", " > "];
 /// These part a pair only after a headword, as they also stand in sums and codes.
@@ -26,6 +26,8 @@ pub(super) enum Spaced {
     CountFirst,
     /// After a `+` or a `-` that labels it, as in the Stamina competition.
     Signed,
+    /// Between its words, as in a table of paradigms that is lined up with spaces.
+    Words,
 }
 
 /// What the spaces of some lines mean.
@@ -42,6 +44,7 @@ impl Spaced {
             Self::Arrow(arrow) => format!("pairs around {}", arrow.trim()),
             Self::Headword => "a word, a space and the rest".to_owned(),
             Self::CountFirst => "a count, a space and a word".to_owned(),
+            Self::Words => "a table of text".to_owned(),
             Self::Signed => "+ or -, a space and a word".to_owned(),
         }
     }
@@ -54,6 +57,7 @@ impl Spaced {
             _ if line.starts_with('#') || line.starts_with(";;;") => smallvec![line],
             Self::Arrow(arrow) => line.splitn(3, arrow).map(trimmed).collect(),
             Self::Signed => smallvec![if rest.is_empty() { EMPTY_WORD } else { rest }, first],
+            Self::Words => words(line),
             _ if rest.is_empty() => smallvec![line],
             Self::CountFirst => smallvec![rest, first],
             Self::Headword => match first_word(without_remark(rest)) {
@@ -63,6 +67,16 @@ impl Spaced {
                 _ => smallvec![without_variant(first), without_remark(rest)],
             },
         }
+    }
+
+    /// Whether the spaces of most lines part whole forms, and not the symbols of one.
+    pub fn are_rows_of_forms(lines: &[&str]) -> bool {
+        let is_row = |line: &&&str| {
+            let cells = words(line);
+            let long = cells.iter().filter(|cell| characters(cell).nth(PHONE_LENGTH - 1).is_some());
+            cells.len() > 1 && (2 * long.count() > cells.len() || cells.contains(&"-"))
+        };
+        2 * lines.iter().filter(is_row).count() > lines.len()
     }
 
     /// The arrow that nearly all the lines have once.
@@ -189,4 +203,22 @@ fn without_remark(rest: &str) -> &str {
         Some((phones, remark)) if has_small(remark) && !has_small(phones) => phones,
         _ => rest,
     }
+}
+
+/// The words of a line. One in quotes, such as `'to go'`, may hold spaces.
+fn words(mut line: &str) -> SmallVec<[&str; 3]> {
+    let mut words = SmallVec::new();
+    while !line.is_empty() {
+        let closing = [("'", "' "), ("‘", "’ "), ("\"", "\" "), ("“", "” ")]
+            .into_iter()
+            .find(|(opening, closing)| {
+                line.starts_with(opening)
+                    && (line.contains(closing) || line.ends_with(closing.trim_end()))
+            })
+            .map_or(" ", |(_, closing)| closing);
+        let end = line.find(closing).map_or(line.len(), |at| at + closing.len());
+        words.push(trimmed(&line[..end]));
+        line = trimmed(&line[end..]);
+    }
+    words
 }

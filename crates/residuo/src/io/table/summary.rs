@@ -16,6 +16,7 @@ pub(super) fn noun(shape: Shape) -> &'static str {
         Shape::Words => "word",
         Shape::Pairs => "pair",
         Shape::Morphology => "form",
+        Shape::Paradigms => "paradigm",
     }
 }
 
@@ -82,7 +83,9 @@ pub(super) fn report(
 }
 
 pub(super) fn describe<Body>(part: &Part<Body>, census: &Census) -> Vec<Message> {
-    let noun = if part.roles.id.is_some() && part.tokens[0].is_some() {
+    let noun = if part.roles.shape == Shape::Paradigms {
+        if part.roles.layout.is_some() { "form" } else { "paradigm" }
+    } else if part.roles.id.is_some() && part.tokens[0].is_some() {
         "trace"
     } else if !part.roles.needs_answers {
         "input"

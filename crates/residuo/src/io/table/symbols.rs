@@ -142,7 +142,11 @@ fn survey(parts: &[Part], separator: &str, context: &Context) -> Result<Option<[
         parts.clone().try_for_each(|(file, part)| {
             let mut words = |row: &Row<'_>| {
                 for &side in sides.iter().filter(|&&side| part.tokens[side].is_none()) {
-                    visit(side, [row.input, row.output][side], row.line);
+                    if row.headings.is_empty() {
+                        visit(side, [row.input, row.output][side], row.line);
+                    }
+                    let forms = row.cells.iter().filter(|form| !form.is_empty());
+                    forms.for_each(|form| visit(side, form, row.line));
                 }
                 Ok(())
             };

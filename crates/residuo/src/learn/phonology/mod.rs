@@ -20,6 +20,7 @@ mod contexts;
 mod estimate;
 mod hypothesis;
 mod induction;
+pub(crate) mod paradigms;
 mod pass;
 mod proposals;
 mod refine;

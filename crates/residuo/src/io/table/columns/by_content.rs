@@ -55,7 +55,7 @@ impl Plan<'_> {
         let needed = match shape {
             Shape::Words => 1,
             Shape::Pairs => 2,
-            Shape::Morphology => columns.len(),
+            Shape::Morphology | Shape::Paradigms => columns.len(),
         };
         if self.starts_with_ids(&columns, needed) {
             self.roles.id = Some(columns.remove(0));

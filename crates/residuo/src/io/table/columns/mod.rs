@@ -6,6 +6,7 @@ mod advice;
 
 mod by_name;
 mod manners;
+mod paradigms;
 
 mod by_content;
 
@@ -58,14 +59,16 @@ impl Evidence<'_> {
             roles.filter.wanted.push((column, value.to_owned()));
         }
         let (mut profile, mut head) = survey(&roles, |visit| self.head.scan(context, visit))?;
-        let is_settled = profile.is_settled() && !self.is_sheet && options.filter.is_empty();
+        let is_paradigms = reading.shape == Some(Shape::Paradigms);
+        let is_settled =
+            profile.is_settled() && !self.is_sheet && !is_paradigms && options.filter.is_empty();
         if let Some(body) = self.whole.filter(|_| !is_settled) {
             (profile, head) = survey(&roles, |visit| body.scan(context, visit))?;
         }
         if profile.rows == 0 && reading.purpose != Purpose::Apply {
             return Err(no_rows(&roles, reading));
         }
-        if self.is_sheet {
+        if self.is_sheet || is_paradigms {
             profile.pad_rows();
         } else if let Some(header) = roles.header.as_mut().filter(|header| header.line > 0) {
             header.close_gaps(&profile);
@@ -114,6 +117,10 @@ fn no_rows(roles: &Roles, reading: &Reading<'_>) -> Error {
 impl Plan<'_> {
     fn make(mut self) -> Result<Roles> {
         self.follow_options()?;
+        if self.reading.shape == Some(Shape::Paradigms) {
+            self.take_paradigms()?;
+            return self.finish();
+        }
         if self.is_log() {
             self.take_cases_and_events()?;
             self.take_named_labels(true);
@@ -172,8 +179,9 @@ impl Plan<'_> {
     fn finish(mut self) -> Result<Roles> {
         let is_applied = self.reading.purpose == Purpose::Apply;
         let is_file = self.roles.header.as_ref().is_some_and(|header| header.line > 0);
+        let may_be_empty = is_applied || self.reading.inflections().is_some();
         let is_empty =
-            |at: &&usize| is_file && !is_applied && !self.profile.column(**at).is_filled();
+            |at: &&usize| is_file && !may_be_empty && !self.profile.column(**at).is_filled();
         if let Some(&column) = self.roles.words.iter().find(is_empty) {
             return Err(self.empty_column(column));
         }

@@ -7,7 +7,11 @@ mod support;
 
 mod features;
 mod format_1;
+mod interpreter;
 mod ipa;
 mod language;
 mod learning;
+mod machine;
+mod notation;
+mod random_rules;
 mod shapes;

@@ -90,6 +90,9 @@ pub struct Export {
 /// Writes a model in another tool's format, in memory.
 pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Result<Export> {
     check_options(model, options)?;
+    if options.format == Format::Rules {
+        return rules(model);
+    }
     let coverage =
         model.rules().is_ok_and(|it| it.inventory.ipa.is_some()).then(|| script::coverage(model));
     let model = &*model.covering_chart()?;
@@ -114,7 +117,7 @@ pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Resu
         Format::Dot => dot::write(network()?, context)?,
         Format::Aalpy => aalpy::write(model, context)?,
         Format::Regex => regex::write(model, context)?,
-        Format::Rules => rules(model)?,
+        Format::Rules => return rules(model),
     };
     Ok(Export { format: options.format, shape: model.shape(), text, symbol_table, coverage })
 }
@@ -131,7 +134,7 @@ fn with_hint(error: Error, model: &Model) -> Error {
     }
 }
 
-fn rules(model: &Model) -> Result<String> {
+fn rules(model: &Model) -> Result<Export> {
     let Machine::Rules(rules) = model.machine() else {
         let kind = model.machine().kind();
         return Err(Error::option(
@@ -139,7 +142,14 @@ fn rules(model: &Model) -> Result<String> {
             format!("it needs a model of rules, and this model's kind is {kind}"),
         ));
     };
-    Ok(rules.to_text(model.names(), model.exceptions()))
+    let text = rules.to_text(model.names(), model.exceptions());
+    Ok(Export {
+        format: Format::Rules,
+        shape: model.shape(),
+        text,
+        symbol_table: None,
+        coverage: None,
+    })
 }
 
 fn check_options(model: &Model, options: &ExportOptions) -> Result<()> {

@@ -3,8 +3,6 @@
 //! Its states are sets of nodes of one nondeterministic automaton for all the contexts. They are
 //! made as words need them, so a context with very many states costs only those that are met.
 
-use std::sync::Arc;
-
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -90,7 +88,8 @@ pub struct Automaton {
     ends: Vec<Vec<u32>>,
     /// The cases that have no context.
     unconditional: FixedBitSet,
-    states: IndexSet<Arc<[u32]>, FxBuildHasher>,
+    /// The nodes of each state that have arcs, and its verdict.
+    states: IndexSet<(Vec<u32>, u32), FxBuildHasher>,
     /// For each state its verdict, and then its transition on each class.
     table: Vec<u32>,
     /// Sets of cases. The first is empty.
@@ -208,8 +207,8 @@ impl Automaton {
 
     #[cold]
     fn make(&mut self, state: State, class: u32) -> State {
-        let nodes = self.states[state as usize / (self.partition.count + 1)].clone();
-        let successors = self.successors(&nodes, class as usize);
+        let (nodes, _) = &self.states[state as usize / (self.partition.count + 1)];
+        let successors = self.successors(nodes, class as usize);
         if self.held > MOST_HELD {
             self.start_afresh();
             return self.state(successors);
@@ -236,19 +235,19 @@ impl Automaton {
         seen.ones().map(|node| node as u32).collect()
     }
 
-    fn state(&mut self, nodes: Vec<u32>) -> State {
+    fn state(&mut self, mut nodes: Vec<u32>) -> State {
         let mut cases = self.unconditional.clone();
         for &case in nodes.iter().flat_map(|&node| &self.nodes[node as usize].cases) {
             let holds = self.ends[case as usize].iter().all(|end| nodes.binary_search(end).is_ok());
             cases.set(case as usize, holds);
         }
-        let width = self.partition.count + 1;
-        let size = nodes.len();
-        let (number, is_new) = self.states.insert_full(nodes.into());
+        let verdict = self.verdicts.insert_full(cases).0 as u32;
+        nodes.retain(|&node| !self.nodes[node as usize].arcs.is_empty());
+        let (width, size) = (self.partition.count + 1, nodes.len());
+        let (number, is_new) = self.states.insert_full((nodes, verdict));
         if is_new {
-            let (verdict, _) = self.verdicts.insert_full(cases);
             self.held += width + size;
-            self.table.push(verdict as u32);
+            self.table.push(verdict);
             self.table.resize((number + 1) * width, UNMADE);
         }
         (number * width) as State

@@ -160,7 +160,7 @@ impl Lowering<'_> {
             let shifted = self.segments.counterpart(source, &values)?;
             model.map_or(Some(shifted), |model| self.segments.counterpart_by_place(shifted, model))
         };
-        if values.is_empty() && model.is_none() {
+        if source == UNKNOWN || values.is_empty() && model.is_none() {
             return Some(source);
         }
         let key = (source, values.clone(), model);

@@ -116,6 +116,11 @@ impl Outline {
             } else if let Some(found) = SHAPES.class.captures(line) {
                 let members = line.find('=').unwrap_or_default() + 1;
                 outline.classes.push((span(0..found[1].len()), rest(members)));
+            } else if SHAPES.declaration.is_match(line) && !line.contains(['→', '>', '⟶', '⇒'])
+            {
+                let message =
+                    format!("this is no rule, and the declarations are {}", KEYS.join(", "));
+                return Err(Fault::new(start, message));
             } else {
                 let label = label_length(line);
                 let is_open = open_indent.is_some_and(|first| indent > first);

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::tokens::{Lexer, SUBSCRIPTS, Token, quote};
+use super::tokens::{CIRCLE, Lexer, SUBSCRIPTS, Token, is_blank, quote};
 use crate::machine::rules::{
     Base, Change, Class, Clause, Element, Environment, Feature, Inventory, Piece, Rate, Rule,
     Segment, Source, Sweep, Syllable, Term, Tier, Variable,
@@ -13,8 +13,6 @@ use crate::symbol::Symbol;
 use crate::text::Names;
 
 pub const LETTERS: [char; Variable::LETTERS as usize] = ['α', 'β', 'γ', 'δ', 'ε', 'ζ', 'η', 'θ'];
-/// What stands under a vowel sign that is shown alone.
-pub const CIRCLE: char = '◌';
 
 /// Writes rules.
 pub struct Notation<'a> {
@@ -110,7 +108,9 @@ impl<'a> Notation<'a> {
             Source::Target if bundle.is_empty() => "any".to_owned(),
             Source::Target => bundle,
             Source::Index(index) => {
-                let original = clause.segments().find(|segment| segment.index == Some(index));
+                let mut originals = clause.segments().filter(|it| it.index == Some(index));
+                let original =
+                    originals.next().filter(|first| originals.all(|it| it.class == first.class));
                 let name = match original.map(|it| (&it.class.terms[..], &it.class.except[..])) {
                     Some(([term], [])) if term.base == Base::Any && bundle.is_empty() => {
                         self.term(term, &[])
@@ -182,8 +182,7 @@ impl<'a> Notation<'a> {
                 only.class.terms.iter().map(|term| self.term(term, &[])).collect()
             }
             (_, Some(word)) => {
-                let text = self.word(&word);
-                vec![text]
+                vec![self.word(&word)]
             }
             _ => vec![self.pattern(pattern)],
         }
@@ -230,7 +229,11 @@ impl<'a> Notation<'a> {
 
     fn term(&self, Term { base, values }: &Term, variables: &[Variable]) -> String {
         let bundle = self.bundle(values, variables);
-        if *base == Base::Any && !bundle.is_empty() { bundle } else { self.base(*base) + &bundle }
+        match base {
+            Base::Any if !bundle.is_empty() => bundle,
+            Base::Symbol(_) if !values.is_empty() => format!("{{{}}}{bundle}", self.base(*base)),
+            _ => self.base(*base) + &bundle,
+        }
     }
 
     fn base(&self, base: Base) -> String {
@@ -299,7 +302,7 @@ impl<'a> Notation<'a> {
     fn reads_as(&self, text: &str, names: &[&str]) -> bool {
         let tokens = self.lexer.borrow_mut().tokens(text, 0).unwrap_or_default();
         let wanted = names.iter().map(|&name| Token::Symbol(name.to_owned()));
-        !text.contains(super::tokens::is_blank) && tokens.into_iter().map(|it| it.token).eq(wanted)
+        !text.contains(is_blank) && tokens.into_iter().map(|it| it.token).eq(wanted)
     }
 }
 

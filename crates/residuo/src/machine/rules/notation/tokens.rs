@@ -78,6 +78,8 @@ const MARKS: [(char, &str); 10] = [
 
 pub const SUBSCRIPTS: [char; 9] = ['₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
 const QUOTES: [char; 3] = ['"', '“', '”'];
+/// What stands under a vowel sign that is shown alone.
+pub const CIRCLE: char = '◌';
 pub const COMMENT: &str = "//";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -202,6 +204,9 @@ impl Lexer {
         } else if QUOTES.contains(&first) {
             let (name, length) = quoted(text)?;
             one(Token::Symbol(name), length)
+        } else if first == CIRCLE && run_length(text) > first.len_utf8() {
+            let length = run_length(text);
+            one(Token::Symbol(text[first.len_utf8()..length].to_owned()), length)
         } else if first == '[' {
             let end = text.find(']').ok_or("this [ is never closed")?;
             one(Token::Features(text[1..end].to_owned()), end + 1)
@@ -223,6 +228,15 @@ impl Lexer {
 
     /// The symbols and classes of a run of letters, such as `ta`, `CV` or `VC0`.
     fn run(&mut self, run: &str) -> Result<Vec<(usize, Token)>, String> {
+        let is_word = run.len() > 3
+            && run.is_ascii()
+            && run.starts_with(char::is_uppercase)
+            && run[1..].chars().all(char::is_lowercase);
+        if is_word && self.splitter.is_some() && !self.classes.iter().any(|name| name == run) {
+            return Err(format!(
+                "there is no class {run}; define it, as in {run} = m n, or put spaces between its symbols"
+            ));
+        }
         let mut tokens = Vec::new();
         let mut at = 0;
         while at < run.len() {

@@ -84,8 +84,9 @@ impl History {
 impl Complete {
     fn new(pass: &Pass, count: usize, direction: Direction, context: &Context) -> Result<Self> {
         let mut pass = Bimachine::new(pass, count, direction);
-        pass.behind.complete(MAX_CONTEXT_STATES, context)?;
-        let ahead_states = pass.ahead.complete(MAX_CONTEXT_STATES, context)?;
+        let most = MAX_CONTEXT_STATES.min(context.max_states);
+        pass.behind.complete(most, context)?;
+        let ahead_states = pass.ahead.complete(most, context)?;
         Ok(Self { pass, ahead_states })
     }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,7 +11,7 @@ from . import _native
 from ._data import Data, Path, Word, is_tabular, sources
 from ._help import GROUPS, with_options
 from ._results import Comparison, Forms, Picture, Report
-from .errors import OptionError, ResiduoError
+from .errors import OptionError, ResiduoError, UnsupportedError
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -112,6 +113,36 @@ class Model:
         reading = {name: value for name, value in options.items() if name not in _APPLY_OPTIONS}
         applier = self._applier({name: options.get(name) for name in options.keys() - reading})
         return _heard(*applier.read(sources(words, None, reading)[0], reading))
+
+    def fill(
+        self, row: Mapping[str, str | None] | Sequence[str | None], *, strict: bool = False
+    ) -> dict[str, str | None]:
+        """For a model of paradigms: every form of a lexeme, by column, from some of them.
+
+        The row is a dict such as `{"plural": "modi"}`, or a form or None for each column. A warning
+        says if the forms leave the stem open. With `strict`, the cells that depend on it are None.
+        """
+        columns = self._columns
+        if isinstance(row, str) or (not hasattr(row, "keys") and len(row) != len(columns)):
+            raise OptionError(f"row: give a dict, or a cell for each of {', '.join(columns)}")
+        cells: Any = dict(row) if hasattr(row, "keys") else dict(zip(columns, row, strict=True))  # type: ignore[arg-type]
+        if unknown := [name for name in cells if name not in columns]:
+            raise OptionError(f"row: {unknown[0]} is not among the columns {', '.join(columns)}")
+        given = [form if isinstance(form := cells.get(name), str) else "" for name in columns]
+        line = _heard(*self._applier({"strict": strict}).words((given,)))[0]
+        forms = line.split("\t") if line else [None] * len(columns)
+        filled = zip(columns, forms, strict=True)
+        return {name: None if form == "<none>" else form for name, form in filled}
+
+    def phonology(self) -> Model:
+        """For a model of paradigms: its rules, as a model from underlying to surface forms."""
+        return Model(self._model.phonology())
+
+    @cached_property
+    def _columns(self) -> list[str]:
+        if self.kind != "paradigms":
+            raise UnsupportedError(f"this needs a model of paradigms, and its kind is {self.kind}")
+        return [affixes["column"] for affixes in self.show()["affixes"]]
 
     def score(self, word: Word) -> float:
         """A number that is higher for more typical words."""

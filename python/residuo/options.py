@@ -37,7 +37,9 @@ Learner: TypeAlias = Literal[
     "edsm",
     "morph",
 ]
-Format: TypeAlias = Literal["foma", "hfst", "xfst", "openfst", "dot", "aalpy", "regex", "rules"]
+Format: TypeAlias = Literal[
+    "foma", "hfst", "xfst", "openfst", "dot", "aalpy", "regex", "rules", "lexicon"
+]
 Form: TypeAlias = Literal["dfa", "rfsa", "reverse"]
 Task: TypeAlias = Literal["inflect", "reinflect", "analyse"]
 

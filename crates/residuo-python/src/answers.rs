@@ -107,13 +107,18 @@ impl Applier {
         spelling: &mut Option<Respeller>,
     ) -> PyResult<()> {
         if let Ok(text) = word.cast::<PyString>() {
-            batch.push(text.to_str()?.trim(), false);
+            // A tab at the start of a paradigm is a gap.
+            let text = text.to_str()?;
+            batch.push(
+                if self.model.shape() == Shape::Paradigms { text } else { text.trim() },
+                false,
+            );
             return Ok(());
         }
         let tokens = tokens(word)?;
         let tokens: Vec<&str> =
             tokens.iter().map(|token| token.to_str()).collect::<PyResult<_>>()?;
-        if self.model.shape() == Shape::Morphology {
+        if matches!(self.model.shape(), Shape::Morphology | Shape::Paradigms) {
             batch.push(&tokens.join("\t"), false);
             return Ok(());
         }

@@ -90,6 +90,10 @@ impl Model {
         Ok(plain(&keywords.run(|context| self.0.derivations(&words, context))?.report(&options)))
     }
 
+    fn phonology(&self) -> PyResult<Self> {
+        Ok(Self(self.0.phonology().map_err(raise)?.into()))
+    }
+
     /// For each word its forms, and whether there are more.
     fn underlying(
         &self,

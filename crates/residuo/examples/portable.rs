@@ -17,6 +17,7 @@ const WORDS: [&str; 3] = [
     include_str!("../../../examples/dates.txt"),
     include_str!("../../../examples/traces/orders.csv"),
 ];
+const PARADIGMS: [&str; 1] = [include_str!("../../../examples/tarvic.tsv")];
 const FORMS: [&str; 1] = [include_str!("../../../examples/verbs.tsv")];
 
 fn main() -> ExitCode {
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
         let files: &[&str] = match learner.as_learn().shape() {
             Some(Shape::Pairs) => &PAIRS,
             Some(Shape::Words) => &WORDS,
+            Some(Shape::Paradigms) => &PARADIGMS,
             Some(_) => &FORMS,
             None => &[],
         };

@@ -22,6 +22,7 @@ pub struct ApplyOptions {
     #[cfg_attr(feature = "clap", arg(long))]
     pub strict: bool,
     /// For a morph model: what to do with each line (inflect, unless this says otherwise).
+    /// For paradigms: reinflect fills in a row (the default), and inflect takes an underlying stem.
     #[cfg_attr(feature = "clap", arg(long))]
     pub task: Option<Task>,
     /// For optional rules or a morph model: give up to N alternatives, each with its probability.

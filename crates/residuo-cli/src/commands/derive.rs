@@ -23,6 +23,7 @@ pub struct Derive {
 impl Derive {
     pub fn run(&self, console: &Console) -> Result<()> {
         let model = self.model.open(console)?;
+        let model = model.phonology().unwrap_or(model);
         model.rules()?;
         let derivations =
             model.derivations(&self.words.read(&model, console)?, &console.context)?;

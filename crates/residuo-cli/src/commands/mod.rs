@@ -32,7 +32,7 @@ const MODEL_HELP: &str =
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Learn a model from pairs, words, traces or inflected forms
+    /// Learn a model from pairs, words, traces, inflected forms or a table of paradigms
     Learn(Box<learn::Learn>),
     /// Run a model: one line out for each line in
     Apply(Box<apply::Apply>),

@@ -30,6 +30,7 @@ pub struct Underlying {
 impl Underlying {
     pub fn run(&self, console: &Console) -> Result<()> {
         let (model, context) = (self.model.open(console)?, &console.context);
+        let model = model.phonology().unwrap_or(model);
         let read = |path| {
             read_words(&Source::from_argument(path), &ReadOptions::default(), &model, context)
         };

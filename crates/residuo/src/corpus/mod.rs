@@ -12,6 +12,7 @@ mod words;
 pub use inflection::{Entry, Layout};
 pub(crate) use inflection::{looks_like_features, resemblance, split_analysis};
 pub use pairs::Pairs;
+pub(crate) use paradigms::is_gap;
 pub use paradigms::{Lexeme, Paradigms};
 pub(crate) use prefix_tree::PrefixTree;
 pub use rows::{Line, Row, Rows, Shape};

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Line, Row, Rows};
 use crate::report::{Report, counted, listed};
 use crate::symbol::{Alphabet, Symbol};
-use crate::text::{Names, Spelling, Splitter, normalize};
+use crate::text::{EMPTY_WORD, NO_OUTPUT, Names, Spelling, Splitter, normalize};
 use crate::{Context, Error, Result};
 
 /// The most cells of a table, counting its gaps.
@@ -15,6 +15,14 @@ const MAX_CELLS: usize = 20_000_000;
 const MAX_FORM_LENGTH: usize = 200;
 /// The morpheme boundary, which underlying forms have and surface forms do not.
 const BOUNDARY: &str = "+";
+/// How people and programs mark a gap, apart from dashes.
+const GAPS: [&str; 10] =
+    ["NA", "N/A", "n/a", "NaN", "NULL", "<NA>", "#N/A", "None", EMPTY_WORD, NO_OUTPUT];
+
+/// Whether a cell stands for a form that is not known.
+pub(crate) fn is_gap(cell: &str) -> bool {
+    cell.chars().all(|c| "-‐‑‒–—―−_?*… ".contains(c)) || GAPS.contains(&cell)
+}
 
 /// The forms of some lexemes, in the order of the file.
 #[derive(Clone, Debug, Default)]

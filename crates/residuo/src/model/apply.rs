@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Model;
 use super::byte_table::ByteTable;
-use crate::answer::{Alternative, ApplyOptions, Ranked};
-use crate::machine::paradigms::Paradigms;
+use crate::answer::{Alternative, ApplyOptions, Ranked, Task};
 use crate::machine::rules::MAX_DERIVATIONS;
 use crate::machine::{Machine, Ranker, Recogniser, Rewriter, Role, Variant, Variants};
 use crate::morph::Morph;
@@ -23,7 +22,8 @@ pub struct Query<'a> {
     pub line: u64,
     /// What its file calls it, if it has a column of ids.
     pub id: Option<&'a str>,
-    /// The word, or for a morph model the cells with tabs between them.
+    /// The word, or for a morph model the cells with tabs between them. For a model of paradigms
+    /// it is a form or a gap for each column, and then any gloss.
     pub text: &'a str,
 }
 
@@ -101,14 +101,6 @@ impl Model {
         Ok(morph)
     }
 
-    /// Its machine, if it is the analysis of a table of paradigms.
-    pub fn paradigms(&self) -> Result<&Paradigms> {
-        let Machine::Paradigms(paradigms) = &self.machine else {
-            return Err(self.needs("a model of paradigms"));
-        };
-        Ok(paradigms)
-    }
-
     /// Compiles the model for answering inputs.
     pub fn applier(&self, options: &ApplyOptions) -> Result<Applier<'_>> {
         let kind = self.machine.kind();
@@ -118,7 +110,9 @@ impl Model {
         };
         let engine = match self.machine.role() {
             Role::Ranking(ranking) => Engine::Ranking(ranking.ranker(self.names())?),
-            _ if options.task.is_some() => return refuse("task", "a morph model"),
+            _ if options.task.is_some() => {
+                return refuse("task", "a model of paradigms or a morph model");
+            }
             _ if options.best.is_some() && !matches!(self.machine, Machine::Rules(_)) => {
                 return refuse("best", "rules or a morph model");
             }
@@ -223,10 +217,41 @@ impl<'a> Applier<'a> {
     /// Appends the line that the command prints for `query`.
     #[inline]
     pub fn write_line(&mut self, query: &Query<'_>, out: &mut String) -> Result<()> {
+        if let (Machine::Paradigms(_), Some(gloss), None | Some(Task::Reinflect)) =
+            (&self.model.machine, query.id, self.options.task)
+        {
+            return self.write_glossed_row(query, gloss, out);
+        }
         self.write_answer(query.text, out).map_err(|error| error.on_line(query.line))?;
         if self.options.explain {
             let id = query.id.map_or_else(String::new, |id| format!(" ({id})"));
             _ = write!(out, "\tline {}{id}\t{}\t{}", query.line, query.text, self.reason());
+        }
+        out.push('\n');
+        Ok(())
+    }
+
+    /// A row of a paradigm keeps its gloss, on the side where the training table had it.
+    #[cold]
+    fn write_glossed_row(
+        &mut self,
+        query: &Query<'_>,
+        gloss: &str,
+        out: &mut String,
+    ) -> Result<()> {
+        let mut row = String::new();
+        self.write_answer(query.text, &mut row).map_err(|error| error.on_line(query.line))?;
+        let cells = if self.model.has_glosses_last() { [&row, gloss] } else { [gloss, &row] };
+        out.push_str(&cells.join("\t"));
+        if self.options.explain {
+            let forms = query.text.strip_suffix(gloss).and_then(|text| text.strip_suffix('\t'));
+            _ = write!(
+                out,
+                "\tline {}\t{}\t{}",
+                query.line,
+                forms.unwrap_or(query.text),
+                self.reason()
+            );
         }
         out.push('\n');
         Ok(())

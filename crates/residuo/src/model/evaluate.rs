@@ -156,6 +156,10 @@ impl Tally {
             let got = got.as_ref().map(ToString::to_string);
             self.quote(trial.line, None, &trial.input, &expected.to_string(), got.as_deref());
         }
+        if let Some(is_open) = trial.is_open {
+            *self.counts.determined.get_or_insert(0) += u64::from(!is_open);
+            self.counts.determined_correct += u64::from(!is_open && has_right_text);
+        }
         if expected.features.is_some() {
             self.analyses += 1;
             self.right_lemmas += u64::from(has_right_text);

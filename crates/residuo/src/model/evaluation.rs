@@ -46,6 +46,10 @@ pub struct Evaluation {
     pub feature_accuracy: Option<f64>,
     /// F1 over the atoms and roles of analyses.
     pub feature_f1: Option<f64>,
+    /// Of the cells of paradigms, how many the other cells of their rows determine.
+    pub determined: Option<u64>,
+    /// How many of those it got right.
+    pub determined_correct: u64,
     /// The features in the inputs that training never saw, sorted.
     pub unknown_features: Vec<String>,
 }
@@ -76,14 +80,34 @@ impl Evaluation {
             report.fact("task", tasks);
         }
         let [correct, total] = [self.correct, self.total].map(thousands);
-        report.say("Accuracy", format!("{} ({correct} of {total} rows)", percent(self.accuracy)));
+        let unit =
+            if self.determined.is_some() { "forms, each from the rest of its row" } else { "rows" };
+        report.say("Accuracy", format!("{} ({correct} of {total} {unit})", percent(self.accuracy)));
         report.fact("total", self.total);
         report.fact("correct", self.correct);
         report.fact("accuracy", self.accuracy);
+        self.report_cells(&mut report);
         self.report_words(&mut report);
         self.report_ranked(&mut report);
         self.report_errors(&mut report);
         report
+    }
+
+    fn report_cells(&self, report: &mut Report) {
+        let Some(determined) = self.determined else { return };
+        if determined < self.total {
+            let open = self.total - determined;
+            let guessed = self.correct.saturating_sub(self.determined_correct);
+            for (label, right, all, which) in [
+                ("Determined", self.determined_correct, determined, "that the rest determines"),
+                ("Open", guessed, open, "that it leaves open"),
+            ] {
+                let [right, all] = [right, all].map(thousands);
+                report.say(label, format!("{right} right of the {all} {which}"));
+            }
+        }
+        report.fact("determined", determined);
+        report.fact("determined_correct", self.determined_correct);
     }
 
     fn report_words(&self, report: &mut Report) {

@@ -8,6 +8,7 @@ mod language;
 mod mapping;
 mod metrics;
 mod one_word;
+mod paradigms;
 mod parts;
 mod rules;
 mod show;

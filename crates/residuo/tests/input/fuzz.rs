@@ -111,7 +111,14 @@ fn damaged_tables_are_read_or_refused() {
         let mut reading = of(file.clone()).with(options(&mut random));
         reading.expected.shape = pick(
             &mut random,
-            &[None, None, Some(Shape::Words), Some(Shape::Pairs), Some(Shape::Morphology)],
+            &[
+                None,
+                None,
+                Some(Shape::Words),
+                Some(Shape::Pairs),
+                Some(Shape::Morphology),
+                Some(Shape::Paradigms),
+            ],
         );
         read += usize::from(is_read(&reading));
         let (asked, _) = queries(&reading, &models[random.usize(..models.len())]);

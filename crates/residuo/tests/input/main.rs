@@ -12,6 +12,7 @@ mod headers;
 mod layouts;
 mod limits;
 mod logs;
+mod paradigms;
 mod queries;
 mod reading;
 mod recall;

@@ -61,7 +61,7 @@ fn exercise(model: &Model, inputs: &[&str]) {
     _ = model.compare(model, &context);
     _ = model.compose(model, &context);
     _ = model.classify(&Default::default(), &context);
-    for format in ["foma", "openfst", "dot", "aalpy", "regex"] {
+    for format in ["foma", "openfst", "dot", "aalpy", "regex", "lexicon"] {
         _ = export(model, &serde_json::from_value(json!({"format": format})).unwrap(), &context);
     }
     _ = draw(model, &serde_json::from_value(json!({"no_graphviz": true})).unwrap(), &context);

@@ -24,24 +24,26 @@ impl Case {
         let question = |row| match (self.shape, str::rsplit_once(row, '\t')) {
             (Shape::Words, Some((word, "FALSE"))) => (word, "reject"),
             (Shape::Words, labelled) => (labelled.map_or(row, |(word, _)| word), "accept"),
+            (Shape::Paradigms, _) => (row, row),
             (_, cells) => cells.unwrap(),
         };
         self.rows.iter().map(String::as_str).map(question).unzip()
     }
 }
 
-/// Every learner on its kind of data, and `auto` on all three kinds.
+/// Every learner on its kind of data, and `auto` on every kind.
 pub fn cases() -> Vec<Case> {
     let shapes = |learner: &Learner| {
-        learner
-            .as_learn()
-            .shape()
-            .map_or(vec![Shape::Pairs, Shape::Words, Shape::Morphology], |shape| vec![shape])
+        learner.as_learn().shape().map_or(
+            vec![Shape::Pairs, Shape::Words, Shape::Morphology, Shape::Paradigms],
+            |shape| vec![shape],
+        )
     };
     let case = |name, shape| {
         let rows = match shape {
             Shape::Pairs => pairs(name != "sosfia"),
             Shape::Words => words(["rpni", "edsm"].contains(&name)),
+            Shape::Paradigms => paradigms(),
             _ => inflections(),
         };
         Case { name, shape, rows }
@@ -78,6 +80,16 @@ fn words(with_counter_examples: bool) -> Vec<String> {
         (invalid, false) => (!invalid).then(|| cell(&word).to_owned()),
     };
     (0..300).map(&mut word).filter_map(row).collect()
+}
+
+/// Final devoicing in three columns, with one suppletive form.
+fn paradigms() -> Vec<String> {
+    let row = |stem: &str| {
+        let bare = stem.strip_suffix('d').map_or(stem.to_owned(), |start| format!("{start}t"));
+        format!("{bare}\t{stem}a\t{stem}un")
+    };
+    let stems = ["mod", "kalid", "rét", "sonat", "nimed", "pul", "lukod", "tarem"];
+    stems.into_iter().map(row).chain(["sel\tmoro\tselun".to_owned()]).collect()
 }
 
 fn inflections() -> Vec<String> {

@@ -27,10 +27,20 @@ fn the_order_of_rows_and_the_number_of_threads_change_nothing() {
         let [one, several] = [1, 3].map(|threads| {
             random.shuffle(&mut case.rows);
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| saved(&learn(case.name, json!({}), &case.text())))
+            pool.install(|| in_no_order(saved(&learn(case.name, json!({}), &case.text()))))
         });
         assert_eq!(one, several, "{}", case.name);
     }
+}
+
+/// A saved model, with any lexicon sorted, since that keeps the order of its table.
+fn in_no_order(saved: String) -> String {
+    let mut file: serde_json::Value = serde_json::from_str(&saved).unwrap();
+    match file.pointer_mut("/machine/body/lexicon").and_then(|lexicon| lexicon.as_array_mut()) {
+        Some(lexicon) => lexicon.sort_by_key(ToString::to_string),
+        None => return saved,
+    }
+    file.to_string()
 }
 
 #[test]
@@ -68,6 +78,8 @@ fn the_least_data_gives_a_model_that_fits_or_a_refusal() {
                 ("a\n", "a", "accept"),
                 ("aaaa\naaaa\n", "aaaa", "accept"),
             ],
+            Shape::Paradigms if case.name == "auto" => &[],
+            Shape::Paradigms => &[("a\n", "a", "a"), ("go\twent\n", "go", "go\twent")],
             _ => &[("go\tV;PST\twent\n", "go\tV;PST", "went")],
         };
         for (text, input, wanted) in files {

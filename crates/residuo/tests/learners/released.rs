@@ -3,7 +3,8 @@
 //! The files under `fixtures/` are never made again. Beside each model, `NAME.json` or
 //! `NAME.json.gz`, are tables of what it answered:
 //!
-//! - `NAME.tsv` has inputs, with their answers under the default options in the last column.
+//! - `NAME.tsv` has inputs, with their answers under the default options in the last column,
+//!   or after a column of `→`.
 //! - `NAME.LABEL.tsv` starts with a line of other options, as JSON. Its answers may hold tabs, so a
 //!   column of `→` parts them from the inputs.
 
@@ -45,11 +46,10 @@ impl Table {
         let text = read(file);
         let mut lines = text.lines();
         let mut table = Self::default();
-        let mut separator = "\t";
+        let separator = if text.contains("\t→\t") { "\t→\t" } else { "\t" };
         let has_label = file.matches('.').count() > 1;
         if has_label {
             table.options = serde_json::from_str(lines.next().unwrap()).unwrap();
-            separator = "\t→\t";
         }
         for line in lines {
             let (input, answer) = line.rsplit_once(separator).unwrap();
@@ -113,6 +113,7 @@ fn released_models_of_every_kind_give_their_old_answers() {
         "grammar",
         "intersection",
         "morph",
+        "paradigms",
         "probabilistic",
         "rules",
         "transducer",

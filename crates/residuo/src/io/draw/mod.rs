@@ -60,6 +60,9 @@ pub struct Picture {
 
 /// Draws a model, or the path of one word through it.
 pub fn draw(model: &Model, options: &DrawOptions, context: &Context) -> Result<Picture> {
+    if model.shape() == Shape::Paradigms {
+        return draw(&model.phonology()?, options, context);
+    }
     check_finite_state(model)?;
     if options.max_arcs.is_some_and(|most| !(1..=MAX_ARCS).contains(&most)) {
         let message = "give a number from 1 to 1,000; an export to DOT has the whole machine";

@@ -8,6 +8,7 @@ mod att;
 mod dot;
 mod longest_match;
 mod network;
+mod paradigms;
 mod regex;
 #[cfg(feature = "files")]
 mod save;
@@ -36,7 +37,7 @@ pub enum Format {
     Foma,
     /// AT&T text for hfst-txt2fst
     Hfst,
-    /// A script of replace rules for foma and hfst-xfst (rules only)
+    /// A script of replace rules for foma and hfst-xfst (rules and paradigms)
     #[cfg_attr(feature = "clap", value(aliases = ["script", "foma-script", "hfst-script"]))]
     Xfst,
     /// AT&T text for fstcompile, with symbol tables beside it
@@ -47,8 +48,10 @@ pub enum Format {
     Aalpy,
     /// A regular expression for Python's re and Rust's regex (acceptors only)
     Regex,
-    /// A file of rules, which can be edited and is a model for every command (rules only)
+    /// A file of rules, which can be edited and is a model for every command (rules and paradigms)
     Rules,
+    /// A table of affixes and stems, which can be edited and handed back to learn (paradigms only)
+    Lexicon,
 }
 
 /// What to export.
@@ -108,6 +111,9 @@ pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Resu
     let text = match options.format {
         Format::Foma => att::write(network()?, Tool::Foma, context)?,
         Format::Hfst => att::write(network()?, Tool::Hfst, context)?,
+        Format::Xfst if model.shape() == Shape::Paradigms => {
+            script::paradigms::write(model, options.keep_separators, context)?
+        }
         Format::Xfst => Script::new(model, options.keep_separators, context)?.finish(None),
         Format::Openfst => {
             let network = network()?;
@@ -118,6 +124,7 @@ pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Resu
         Format::Aalpy => aalpy::write(model, context)?,
         Format::Regex => regex::write(model, context)?,
         Format::Rules => return rules(model),
+        Format::Lexicon => paradigms::lexicon(model.paradigms()?, model.names())?,
     };
     Ok(Export { format: options.format, shape: model.shape(), text, symbol_table, coverage })
 }
@@ -135,6 +142,9 @@ fn with_hint(error: Error, model: &Model) -> Error {
 }
 
 fn rules(model: &Model) -> Result<Export> {
+    if model.shape() == Shape::Paradigms {
+        return rules(&model.phonology()?);
+    }
     let Machine::Rules(rules) = model.machine() else {
         let kind = model.machine().kind();
         return Err(Error::option(
@@ -164,6 +174,10 @@ fn check_options(model: &Model, options: &ExportOptions) -> Result<()> {
         ("complete", "a regular expression has no states to complete")
     } else if keep_separators && format == Format::Rules {
         ("keep_separators", "a file of rules says itself how its words are spelt")
+    } else if keep_separators && format == Format::Lexicon {
+        ("keep_separators", "a lexicon is spelt as its table was")
+    } else if format == Format::Aalpy && model.shape() == Shape::Paradigms {
+        ("format", "a model of paradigms is not a Mealy machine; choose foma, hfst or openfst")
     } else if keep_separators && (complete || format == Format::Aalpy) {
         ("keep_separators", "a complete DFA and an AALpy machine read symbols, not text")
     } else {

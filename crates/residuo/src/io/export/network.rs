@@ -32,6 +32,9 @@ impl Network {
     /// With `is_open`, a transducer keeps its moves on [`OTHER`], if text is split as its symbols are.
     pub(super) fn build(model: &Model, is_open: bool, context: &Context) -> Result<Self> {
         super::check_finite_state(model)?;
+        if let Machine::Paradigms(paradigms) = model.machine() {
+            return super::paradigms::network(paradigms, model.names(), context);
+        }
         let graph = match (model.machine(), model.exceptions().is_empty()) {
             _ if model.shape() == Shape::Pairs => {
                 readable_part(model, is_open, context)?.merged(context)?

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Export, Format};
 use crate::corpus::Shape;
 use crate::io::output::{check_writable, is_stream, write_file};
-use crate::{Report, Result};
+use crate::{Report, Result, Setting};
 
 impl Format {
     /// The files that saving an export to `path` writes beside it.
@@ -50,6 +50,10 @@ impl Export {
                 format!("residuo apply {file}")
             }
             Format::Rules => "residuo apply, once its name ends in .rules".to_owned(),
+            Format::Lexicon => format!(
+                "residuo learn paradigms TABLE {}",
+                Setting { name: "lexicon".to_owned(), value: Some(file) }.as_flag()
+            ),
             Format::Dot => format!("dot -Tsvg -O {file}"),
             Format::Aalpy => format!("aalpy.load_automaton_from_file({path:?}, {kind:?})"),
             Format::Regex => {

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 
 use super::cell::is_number;
 use super::names::{Role, key, role};
-use crate::text::{EMPTY_WORD, normalize};
+use crate::corpus::is_gap;
+use crate::text::normalize;
 
 /// The most rows, columns to compare with, and letters of a cell that are weighed.
 const WEIGHED_ROWS: usize = 60;
@@ -20,8 +21,6 @@ const UNRELATED: f64 = 0.3;
 /// Nor does one with less than this share, if its cells are also written in another manner.
 const DOUBTFUL: f64 = 0.8;
 
-/// How people and programs mark a gap, apart from dashes.
-const GAPS: [&str; 9] = ["NA", "N/A", "n/a", "NaN", "NULL", "<NA>", "#N/A", "None", EMPTY_WORD];
 /// Further names for a column that says which lexeme a row is.
 const GLOSSES: [&str; 10] = [
     "glosses",
@@ -45,11 +44,6 @@ const TERMS: &str = "sg sing singular pl plur plural du dual nom nominative acc 
     progressive neg negative pass passive active caus causative reflexive reciprocal comparative \
     superlative noun verb adjective adverb base bare plain form infl inflection column my your his \
     her our their";
-
-/// Whether a cell stands for a form that is not known.
-pub(super) fn is_gap(cell: &str) -> bool {
-    cell.chars().all(|c| "-‐‑‒–—―−_?*… ".contains(c)) || GAPS.contains(&cell)
-}
 
 /// The first of the variants in a cell such as `dreamed/dreamt`, if it has several.
 pub(super) fn first_variant(cell: &str) -> Option<&str> {
@@ -222,14 +216,22 @@ impl<'a> Sample<'a> {
         if forms.is_empty() { columns } else { forms }
     }
 
-    /// Whether these columns could hardly be anything but the forms of some lexemes.
-    pub fn is_plainly_paradigms(&self, columns: &[usize]) -> bool {
-        let akin = self.kinship(columns).into_iter().flatten().filter(|&it| it >= PLAINLY_AKIN);
+    /// How many of these columns plainly hold the forms of some lexemes; none, unless most do.
+    pub fn count_akin(&self, columns: &[usize]) -> usize {
+        let akin =
+            self.kinship(columns).into_iter().flatten().filter(|&it| it >= PLAINLY_AKIN).count();
         let varies = |row: &&Vec<&'a str>| {
             BTreeSet::from_iter(columns.iter().filter_map(|&at| Self::cell(row, at))).len() > 1
         };
-        akin.count() >= (columns.len() / 2).max(3)
-            && 2 * self.rows.iter().filter(varies).count() > self.rows.len()
+        let is_varied = 2 * self.rows.iter().filter(varies).count() > self.rows.len();
+        if is_varied && akin >= columns.len() / 2 { akin } else { 0 }
+    }
+
+    /// How alike the forms of one row are, if it has several.
+    fn closeness(row: &[&'a str], columns: &[usize]) -> Option<f64> {
+        let forms = columns.iter().filter_map(|&column| Self::cell(row, column));
+        let forms = Vec::from_iter(forms.take(WEIGHED_COLUMNS).map(letters));
+        forms.windows(2).map(|two| likeness(&two[0], &two[1])).reduce(f64::max)
     }
 
     /// Whether `row`, which stands above these rows, names their columns.
@@ -242,17 +244,32 @@ impl<'a> Sample<'a> {
             2 * names.iter().filter(|name| test(name)).count() > names.len()
         };
         let known: BTreeSet<char> = forms.iter().flat_map(|form| letters(form)).collect();
-        let is_foreign = |name: &str| letters(name).iter().any(|letter| !known.contains(letter));
+        // A letter that all the cells share may be in a stem, however rare it is.
+        let is_foreign = |letter: &char| {
+            !known.contains(letter) && !names.iter().all(|name| letters(name).contains(letter))
+        };
         let has_usual_name = |name: &&str| rank_as_gloss(name).is_some_and(|rank| rank != 2);
         // A gloss such as `root`, or a blank above the glosses, may stand in a row of data too.
         let may_head_glosses = |at: usize| {
             !columns.contains(&at) && (row[at].is_empty() || rank_as_gloss(row[at]).is_some())
         };
-        let is_unrelated = names.len() > 1
-            && names.windows(2).all(|two| likeness(&letters(two[0]), &letters(two[1])) <= 0.5);
+        let own = Self::closeness(row, &columns);
+        let closer = self.rows.iter().filter(|other| {
+            own.zip(Self::closeness(other, &columns)).is_none_or(|(own, other)| own < other)
+        });
+        let is_unrelated =
+            own.is_some_and(|own| own <= 0.5) && 10 * closer.count() > 9 * self.rows.len();
+        // The forms of a proper name start alike.
+        let is_capitalised = |cell: &&str| cell.starts_with(char::is_uppercase);
+        let is_in_title_case = names.iter().all(is_capitalised)
+            && names.iter().any(|name| name.chars().next() != names[0].chars().next())
+            && 10 * forms.iter().copied().filter(is_capitalised).count() < forms.len();
         row.iter().any(has_usual_name)
+            || is_in_title_case
             || most(&|name| is_grammatical(name) || Manner::of(name).stands_out_from(&forms))
             || (is_unrelated && (0..row.len()).any(may_head_glosses))
-            || (is_unrelated && self.rows.len() > 2 && names.iter().all(|name| is_foreign(name)))
+            || (is_unrelated
+                && self.rows.len() > 2
+                && names.iter().all(|name| letters(name).iter().any(is_foreign)))
     }
 }

@@ -256,14 +256,21 @@ fn or_paradigms(
     reading: &Reading<'_>,
     decide: impl Fn(&Reading<'_>) -> Result<Roles>,
 ) -> Result<Roles> {
-    match decide(reading) {
-        Err(refusal @ Error::Data { .. }) if reading.shape.is_none() => {
-            let mut reading = reading.clone();
-            reading.shape = Some(Shape::Paradigms);
-            decide(&reading).ok().filter(|roles| roles.is_plainly_paradigms).ok_or(refusal)
+    let mut refusal = match decide(reading) {
+        Err(refusal @ Error::Data { .. }) if reading.shape.is_none() => refusal,
+        decided => return decided,
+    };
+    let mut reading = reading.clone();
+    reading.shape = Some(Shape::Paradigms);
+    match (decide(&reading), &mut refusal) {
+        (Ok(roles), _) if roles.akin_columns > 2 => return Ok(roles),
+        // Two columns may as well be pairs.
+        (Ok(roles), Error::Data { message, .. }) if roles.akin_columns == 2 => {
+            message.push("\n  the learner paradigms reads it as the surface forms of lexemes");
         }
-        decided => decided,
+        _ => {}
     }
+    Err(refusal)
 }
 
 /// The header of a file, and which of its rows are comments.

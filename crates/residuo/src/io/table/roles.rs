@@ -32,8 +32,8 @@ pub(super) struct Roles {
     pub headings: Vec<String>,
     /// Whether a cell of a paradigm may list several forms.
     pub has_variants: bool,
-    /// Whether its forms are so alike along the rows that the table can be nothing else.
-    pub is_plainly_paradigms: bool,
+    /// How many of its columns are so alike along the rows that they can be nothing but forms.
+    pub akin_columns: usize,
     /// What the cells of morphology hold, if that is clear.
     pub layout: Option<Layout>,
     /// Whether most rows start as another does, as those of one lemma do.
@@ -87,7 +87,7 @@ impl Roles {
             words: vec![0],
             headings: Vec::new(),
             has_variants: false,
-            is_plainly_paradigms: false,
+            akin_columns: 0,
             layout: None,
             repeats_first_cell: false,
             id: None,

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use super::cell::{is_missing, label, number, quoted};
 use super::census::Census;
-use super::forms::{first_variant, is_gap};
+use super::forms::first_variant;
 use super::header::Header;
 use super::record::{Record, Unread, fault};
 use super::roles::Roles;
-use crate::corpus::{Line, Row, Shape};
+use crate::corpus::{Line, Row, Shape, is_gap};
 use crate::report::counted;
 use crate::text::{EMPTY_WORD, NO_BREAK_SPACE, Respeller};
 use crate::{Error, Result};

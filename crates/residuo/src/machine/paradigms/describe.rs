@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::{Affixes, Entry, Former, Paradigms};
+use super::{Affixes, Entry, Exception, Former, Paradigms};
 use crate::machine::{Kind, ShowOptions};
 use crate::report::{counted, listed, percent, table, table_start, thousands};
-use crate::symbol::Symbol;
-use crate::text::Names;
+use crate::symbol::{Alphabet, Symbol};
+use crate::text::{Names, Spelling};
 use crate::{Context, Report, Result};
 
 /// How many items of a list the summary has, and how many `show` has unless it is asked for all.
@@ -35,7 +35,7 @@ pub(super) fn in_brief(
             report.say("Rules", paradigms.rules.summary(names));
         }
         description.say_alternations(&mut report);
-        description.say_exceptions(&mut report)?;
+        description.say_exceptions(&mut report);
         description.say_rivals(&mut report);
     }
     description.record(&mut report);
@@ -56,7 +56,7 @@ pub(super) fn in_full(
         report.say("Rules", paradigms.rules.summary(names));
     }
     description.say_stems(&mut report);
-    description.say_exceptions(&mut report)?;
+    description.say_exceptions(&mut report);
     description.say_rivals(&mut report);
     description.record(&mut report);
     report
@@ -66,7 +66,11 @@ pub(super) fn in_full(
 
 struct Description<'a> {
     paradigms: &'a Paradigms,
-    names: Names<'a>,
+    /// The model's symbols, and any others that its rules write.
+    alphabet: Alphabet,
+    spelling: &'a Spelling,
+    /// What the rules give in place of each exception that is written.
+    regulars: Vec<Vec<Symbol>>,
     /// How many items of a list to write.
     most: usize,
     /// The shapes that each stem takes in the table's regular forms.
@@ -115,7 +119,9 @@ impl<'a> Description<'a> {
         let mut former = Former::new(rules, columns, names.alphabet)?;
         let mut description = Self {
             paradigms,
-            names,
+            alphabet: former.alphabet().clone(),
+            spelling: names.spelling,
+            regulars: Vec::new(),
             most,
             stems: vec![IndexSet::new(); lexicon.len()],
             affixes: vec![IndexSet::new(); columns.len()],
@@ -134,8 +140,17 @@ impl<'a> Description<'a> {
                 }
             }
         }
+        for entry in lexicon {
+            for listed in entry.exceptions.iter().take(most - description.regulars.len()) {
+                description.regulars.push(former.regular(&entry.stem, listed.column)?);
+            }
+        }
         description.affixes.iter_mut().for_each(IndexSet::sort_unstable);
         Ok(description)
+    }
+
+    fn names(&self) -> Names<'_> {
+        Names { alphabet: &self.alphabet, spelling: self.spelling }
     }
 
     fn total(fits: impl Iterator<Item = Fit>) -> Fit {
@@ -196,7 +211,7 @@ impl<'a> Description<'a> {
         let [whole, partly, count] = [whole, partly, poor.len()].map(thousands);
         let mut text = format!("{whole} wholly explained, {partly} mostly, and {count} not");
         if !poor.is_empty() {
-            let entries = poor.iter().map(|(entry, _)| entry.quote(self.names));
+            let entries = poor.iter().map(|(entry, _)| entry.quote(self.names()));
             text += &format!(":\n{}", listed(entries, ", ", self.most.div_ceil(3)));
         }
         report.say("Lexemes", text);
@@ -206,11 +221,11 @@ impl<'a> Description<'a> {
         let columns = self.paradigms.columns.iter().zip(&self.affixes);
         let rows = columns.take(self.most.saturating_mul(2)).map(|(column, shapes)| {
             let alternates = shapes.iter().any(|shape| *shape != column.affixes);
-            let shapes = shapes.iter().map(|shape| shape.text(self.names));
+            let shapes = shapes.iter().map(|shape| shape.text(self.names()));
             let shapes = if alternates { listed(shapes, " ~ ", ALLOMORPHS) } else { String::new() };
             let own = match column.affixes == Affixes::default() {
-                true => column.affixes.text(self.names),
-                false => format!("/{}/", column.affixes.text(self.names)),
+                true => column.affixes.text(self.names()),
+                false => format!("/{}/", column.affixes.text(self.names())),
             };
             [column.name.clone(), own, shapes]
         });
@@ -228,9 +243,9 @@ impl<'a> Description<'a> {
     fn stem_row(&self, row: usize) -> [String; 2] {
         let (entry, shapes) = (&self.paradigms.lexicon[row], &self.stems[row]);
         let alternates = shapes.iter().any(|shape| *shape != entry.stem);
-        let shapes = shapes.iter().map(|shape| self.names.quote(shape));
+        let shapes = shapes.iter().map(|shape| self.names().quote(shape));
         let shapes = if alternates { listed(shapes, " ~ ", ALLOMORPHS) } else { String::new() };
-        [entry.quote(self.names), shapes]
+        [entry.quote(self.names()), shapes]
     }
 
     fn say_alternations(&self, report: &mut Report) {
@@ -257,30 +272,27 @@ impl<'a> Description<'a> {
         report.say("Stems", table_start(&rows, order.len() - rows.len(), "stem"));
     }
 
-    fn exceptions(&self) -> impl Iterator<Item = (usize, &'a Entry, &'a super::Exception)> {
+    fn exceptions(&self) -> impl Iterator<Item = (usize, &'a Entry, &'a Exception)> {
         let lexicon = self.paradigms.lexicon.iter().enumerate();
         lexicon.flat_map(|(row, entry)| entry.exceptions.iter().map(move |it| (row, entry, it)))
     }
 
-    fn say_exceptions(&self, report: &mut Report) -> Result<()> {
-        let Paradigms { rules, columns, .. } = self.paradigms;
+    fn say_exceptions(&self, report: &mut Report) {
+        let columns = &self.paradigms.columns;
         let count = self.paradigms.exception_count();
         if count == 0 {
-            report.say("Exceptions", "none");
-            return Ok(());
+            return report.say("Exceptions", "none");
         }
-        let mut former = Former::new(rules, columns, self.names.alphabet)?;
         let mut lines = vec![format!("{}, listed in the model:", thousands(count))];
-        for (_, entry, listed) in self.exceptions().take(self.most) {
-            let regular = self.names.quote(&former.regular(&entry.stem, listed.column)?);
-            let (lexeme, form) = (entry.quote(self.names), self.names.quote(&listed.form));
+        for ((_, entry, listed), regular) in self.exceptions().zip(&self.regulars) {
+            let regular = self.names().quote(regular);
+            let (lexeme, form) = (entry.quote(self.names()), self.names().quote(&listed.form));
             lines.push(format!("{lexeme}, {}: {form}, not {regular}", columns[listed.column].name));
         }
         lines.extend(
             (count > self.most).then(|| format!("and {} more", thousands(count - self.most))),
         );
         report.say("Exceptions", lines.join("\n"));
-        Ok(())
     }
 
     fn say_rivals(&self, report: &mut Report) {
@@ -296,8 +308,9 @@ impl<'a> Description<'a> {
     /// Adds the whole analysis as facts. An empty morpheme is an empty text.
     fn record(&self, report: &mut Report) {
         let Paradigms { rules, columns, lexicon, rivals } = self.paradigms;
-        let text =
-            |word: &[Symbol]| if word.is_empty() { String::new() } else { self.names.input(word) };
+        let text = |word: &[Symbol]| {
+            if word.is_empty() { String::new() } else { self.names().input(word) }
+        };
         let affixes = columns.iter().zip(&self.columns).map(|(column, fit)| {
             let Affixes { prefix, suffix } = &column.affixes;
             json!({"column": column.name, "prefix": text(prefix), "suffix": text(suffix),
@@ -308,8 +321,10 @@ impl<'a> Description<'a> {
         });
         let allomorphs =
             self.stems.iter().map(|shapes| Value::from_iter(shapes.iter().map(|it| text(it))));
-        let written =
-            rules.rules.iter().map(|rule| json!({"rule": rule.text(self.names, &rules.inventory)}));
+        let written = rules
+            .rules
+            .iter()
+            .map(|rule| json!({"rule": rule.text(self.names(), &rules.inventory)}));
         report.fact("stems", Value::from_iter(lexicon.iter().map(|entry| text(&entry.stem))));
         report.fact("glosses", Value::from_iter(lexicon.iter().map(|entry| entry.gloss.clone())));
         report.fact("allomorphs", Value::from_iter(allomorphs));

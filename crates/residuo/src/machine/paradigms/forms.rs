@@ -29,6 +29,18 @@ impl<'a> Former<'a> {
         Ok(Self { columns, deriver, boundary })
     }
 
+    /// The model's symbols, followed by the others that its rules can now read and write.
+    pub fn alphabet(&self) -> &Alphabet {
+        self.deriver.symbols()
+    }
+
+    /// Lets the rules know these symbols too. That renumbers all but the model's own.
+    pub(super) fn admit<'n>(&mut self, names: impl Iterator<Item = &'n str>) -> Result<()> {
+        let mut alphabet = self.alphabet().clone();
+        let symbols = Vec::from_iter(names.map(|name| alphabet.intern(name)));
+        self.deriver.admit(&symbols, &alphabet).map(drop)
+    }
+
     pub fn underlying(&self, stem: &[Symbol], column: usize) -> Vec<Symbol> {
         self.columns[column].affixes.around(stem, self.boundary)
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::stems::{Cell, Found, StemFinder};
 use super::{Entry, Former, Paradigms};
 use crate::answer::{Alternative, ApplyOptions, Ranked, Task, Trial};
-use crate::corpus::{self, Rows};
+use crate::corpus::{self, Rows, is_gap};
 use crate::machine::Ranker;
 use crate::report::{Report, counted, listed};
 use crate::symbol::Symbol;
@@ -15,7 +15,7 @@ use crate::text::{NO_OUTPUT, Names, Splitter, normalize};
 use crate::{Context, Error, Result};
 
 /// How many stems, columns or analyses a note lists.
-const NOTED: usize = 4;
+const NOTED: usize = 3;
 
 /// A form for each column.
 type Row = Vec<Vec<Symbol>>;
@@ -62,30 +62,38 @@ pub(super) struct Responder<'a> {
 
 impl<'a> Responder<'a> {
     pub fn new(paradigms: &'a Paradigms, own: Names<'a>) -> Result<Self> {
-        let mut former = Former::new(&paradigms.rules, &paradigms.columns, own.alphabet)?;
-        let rows: Vec<Row> =
-            paradigms.lexicon.iter().map(|entry| former.row(entry)).collect::<Result<_>>()?;
-        let mut cells: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let former = Former::new(&paradigms.rules, &paradigms.columns, own.alphabet)?;
         let mut glosses: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (lexeme, row) in rows.iter().enumerate() {
-            for (column, form) in row.iter().enumerate() {
-                cells.entry(form.clone()).or_default().push((lexeme, column));
-            }
-            if let Some(gloss) = &paradigms.lexicon[lexeme].gloss {
+        for (lexeme, entry) in paradigms.lexicon.iter().enumerate() {
+            if let Some(gloss) = &entry.gloss {
                 glosses.entry(gloss.as_str()).or_default().push(lexeme);
             }
         }
-        Ok(Self {
+        let mut responder = Self {
             paradigms,
             own,
-            splitter: Splitter::new(own.spelling, own.alphabet.clone())?,
-            finder: StemFinder::new(paradigms, own.alphabet, former.boundary)?,
+            splitter: Splitter::new(own.spelling, former.alphabet().clone())?,
+            finder: StemFinder::new(paradigms, own.alphabet, &former)?,
             former,
-            rows,
-            cells,
+            rows: Vec::new(),
+            cells: FxHashMap::default(),
             glosses,
             context: Context::default(),
-        })
+        };
+        responder.index_forms()?;
+        Ok(responder)
+    }
+
+    fn index_forms(&mut self) -> Result<()> {
+        let lexicon = self.paradigms.lexicon.iter();
+        self.rows = lexicon.map(|entry| self.former.row(entry)).collect::<Result<_>>()?;
+        self.cells.clear();
+        for (lexeme, row) in self.rows.iter().enumerate() {
+            for (column, form) in row.iter().enumerate() {
+                self.cells.entry(form.clone()).or_default().push((lexeme, column));
+            }
+        }
+        Ok(())
     }
 
     /// The model's symbols, with any unknown ones of the current input.
@@ -95,14 +103,33 @@ impl<'a> Responder<'a> {
 
     /// Makes these texts the current input.
     fn read(&mut self, texts: &[&str]) -> Result<Row> {
-        self.splitter.forget_after(self.own.alphabet.len());
+        let mut words = self.split(texts)?;
+        let (rules, alphabet) = (&self.paradigms.rules, self.splitter.alphabet());
+        let new = words.iter().flatten().filter(|symbol| symbol.index() >= self.own.alphabet.len());
+        // A segment that the table lacks may come from another that it lacks.
+        let needed = rules.sources_of(new.map(|&symbol| alphabet.name(symbol)));
+        if needed
+            .iter()
+            .any(|name| self.former.alphabet().get(name).is_none() && rules.has_use_for(name))
+        {
+            self.former.admit(needed.iter().map(String::as_str))?;
+            self.splitter = Splitter::new(self.own.spelling, self.former.alphabet().clone())?;
+            self.finder = StemFinder::new(self.paradigms, self.own.alphabet, &self.former)?;
+            self.index_forms()?;
+            words = self.split(texts)?;
+        }
+        self.finder.start_row(&needed, self.splitter.alphabet());
+        Ok(words)
+    }
+
+    fn split(&mut self, texts: &[&str]) -> Result<Row> {
+        self.splitter.forget_after(self.former.alphabet().len());
         let mut words = vec![Vec::new(); texts.len()];
-        for (text, word) in texts.iter().zip(&mut words) {
+        for (text, word) in texts.iter().zip(&mut words).filter(|(text, _)| !is_gap(text.trim())) {
             self.splitter.input(text.trim(), word)?;
             word.retain(|&symbol| symbol != self.former.boundary);
             corpus::Paradigms::check_length(word)?;
         }
-        self.finder.start_row(self.splitter.alphabet().len());
         Ok(words)
     }
 
@@ -253,7 +280,7 @@ impl<'a> Responder<'a> {
     fn notes(&self, fillings: &Fillings, forms: &Row) -> Vec<String> {
         let (names, columns) = (self.names(), &self.paradigms.columns);
         let irregular = fillings.irregular.iter().map(|&column| names.quote(&forms[column]));
-        let irregular = listed(irregular, " or ", NOTED);
+        let irregular = either(irregular);
         let mut notes = Vec::new();
         match fillings.all.first() {
             _ if irregular.is_empty() => {}
@@ -270,7 +297,7 @@ impl<'a> Responder<'a> {
             });
             let open = (0..columns.len()).filter(|&column| fillings.is_open(column));
             let open = Vec::from_iter(open.map(|column| &columns[column].name));
-            let (stems, open) = (listed(stems, " or ", NOTED), listed(open, ", ", 3 * NOTED));
+            let (stems, open) = (either(stems), listed(open, ", ", 3 * NOTED));
             notes.push(format!("the stem may be {stems}, which leaves open: {open}"));
         }
         notes
@@ -335,7 +362,10 @@ impl<'a> Responder<'a> {
             let steps = match entry.exception(column) {
                 _ if !options.explain => String::new(),
                 Some(_) => "a listed exception".to_owned(),
-                None => self.former.explain(&entry.stem, column, self.own),
+                None => {
+                    let names = Names { alphabet: self.splitter.alphabet(), ..self.own };
+                    self.former.explain(&entry.stem, column, names)
+                }
             };
             let reason = format!("{} is in the lexicon; {steps}", entry.quote(self.own));
             ranked.alternatives.push(Alternative {
@@ -440,6 +470,13 @@ impl<'a> Responder<'a> {
         }
         Ok(trials)
     }
+}
+
+/// The first few of some choices: `a or b or 3 others`.
+fn either(choices: impl ExactSizeIterator<Item = String>) -> String {
+    let others = choices.len().saturating_sub(NOTED);
+    let others = (others > 0).then(|| counted(others, "other"));
+    Vec::from_iter(choices.take(NOTED).chain(others)).join(" or ")
 }
 
 fn filled_cells(forms: &Row) -> Vec<Cell<'_>> {

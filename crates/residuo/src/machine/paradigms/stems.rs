@@ -1,11 +1,14 @@
 //! From surface forms back to the stems that they could have.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::prior::{Prior, Weighed};
-use super::{Affixes, Paradigms};
-use crate::acceptor::Dfa;
+use super::{Affixes, Former, Paradigms};
+use crate::acceptor::{Dfa, Nfa};
 use crate::corpus::WordList;
+use crate::machine::rules::{Inverse, Widened};
 use crate::symbol::{Alphabet, Symbol};
 use crate::{Context, Result};
 
@@ -28,30 +31,42 @@ pub(super) struct Found {
 pub(super) struct StemFinder<'a> {
     paradigms: &'a Paradigms,
     boundary: Symbol,
+    widened: Widened,
+    /// It is made when a word first needs it.
+    inverse: Option<Inverse>,
     prior: Prior,
     /// The stems of each cell of the current row.
     known: FxHashMap<(usize, Vec<Symbol>), Dfa>,
-    /// How many symbols the current row may have.
-    symbols: usize,
+    /// How many symbols the model has.
+    own: usize,
+    /// For each symbol, whether a stem of the current row may have it.
+    is_allowed: Vec<bool>,
 }
 
 impl<'a> StemFinder<'a> {
-    pub fn new(paradigms: &'a Paradigms, alphabet: &Alphabet, boundary: Symbol) -> Result<Self> {
+    /// A finder of stems over the symbols that `former` now has. The model's `own` come first.
+    pub fn new(paradigms: &'a Paradigms, own: &Alphabet, former: &Former<'_>) -> Result<Self> {
         let stems = paradigms.lexicon.iter().map(|entry| &entry.stem[..]);
-        let prior = Prior::new(stems, alphabet.len());
         Ok(Self {
             paradigms,
-            boundary,
-            prior,
+            boundary: former.boundary,
+            widened: paradigms.rules.widened(own, former.alphabet().names())?,
+            inverse: None,
+            prior: Prior::new(stems, own.len()),
             known: FxHashMap::default(),
-            symbols: alphabet.len(),
+            own: own.len(),
+            is_allowed: Vec::new(),
         })
     }
 
-    /// Gets ready for a row that is written with the first `symbols` symbols.
-    pub fn start_row(&mut self, symbols: usize) {
+    /// Gets ready for a row that is written in `alphabet`. Its stems may have the model's own
+    /// symbols and the `new` ones, so that what earlier rows brought changes nothing.
+    pub fn start_row(&mut self, new: &BTreeSet<String>, alphabet: &Alphabet) {
         self.known.clear();
-        self.symbols = symbols;
+        let is_allowed = |(symbol, name): (Symbol, &str)| {
+            symbol != self.boundary && (symbol.index() < self.own || new.contains(name))
+        };
+        self.is_allowed = alphabet.symbols().zip(alphabet.names()).map(is_allowed).collect();
     }
 
     /// The stems that give as many of these cells as possible.
@@ -95,12 +110,45 @@ impl<'a> StemFinder<'a> {
     fn of_cell(&mut self, (column, form): Cell<'_>, context: &Context) -> Result<&Dfa> {
         let key = (column, form.to_vec());
         if !self.known.contains_key(&key) {
-            let Affixes { prefix, suffix } = &self.paradigms.columns[column].affixes;
-            let stem = form.strip_prefix(&prefix[..]).and_then(|it| it.strip_suffix(&suffix[..]));
-            let stem = stem.filter(|stem| !stem.contains(&self.boundary));
-            let stems = Dfa::of_words(&WordList::from_iter(stem));
+            let inverse = match &mut self.inverse {
+                Some(inverse) => inverse,
+                unmade => unmade.insert(Inverse::new(
+                    &self.paradigms.rules,
+                    &self.widened.segments(),
+                    context,
+                )?),
+            };
+            let underlying = inverse.inputs(
+                &Dfa::of_words(&WordList::from_iter([form])),
+                self.is_allowed.len(),
+                context,
+            )?;
+            let stems =
+                self.between(&self.paradigms.columns[column].affixes, &underlying, context)?;
             self.known.insert(key.clone(), stems);
         }
         Ok(&self.known[&key])
+    }
+
+    /// The stems that make one of the `underlying` forms with these affixes. None is empty.
+    fn between(&self, affixes: &Affixes, underlying: &Dfa, context: &Context) -> Result<Dfa> {
+        let (mut before, mut after) = (affixes.prefix.clone(), affixes.suffix.clone());
+        before.extend((!before.is_empty()).then_some(self.boundary));
+        after.splice(..0, (!after.is_empty()).then_some(self.boundary));
+        let start = underlying.start().and_then(|start| underlying.follow(start, &before));
+        let forms = underlying.as_nfa();
+        let stems = Nfa::explore(
+            start.map(|at| (at, false)),
+            "finding stems",
+            context,
+            |&(at, has_begun), arcs| {
+                let inside =
+                    forms.arcs(at).iter().filter(|(symbol, _)| self.is_allowed[symbol.index()]);
+                arcs.extend(inside.map(|&(symbol, next)| (symbol, (next, true))));
+                has_begun
+                    && underlying.follow(at, &after).is_some_and(|end| forms.is_accepting(end))
+            },
+        )?;
+        stems.minimal_dfa(context)
     }
 }

@@ -116,9 +116,10 @@ impl Model {
         let mut emit_word =
             |word: &[Symbol]| context.check().and_then(|()| emit(&self.names().input(word)));
         match role {
-            Role::Ranking(_) => Err(Error::unsupported(
-                "only an acceptor or a transducer can be sampled, and this is a morph model",
-            )),
+            Role::Ranking(_) => Err(Error::unsupported(format!(
+                "only an acceptor or a transducer can be sampled, and this is a {} model",
+                self.machine.kind()
+            ))),
             Role::Mapping(_) if options.characteristic => {
                 self.covering([])?.characteristic_pairs(context, emit)
             }

@@ -3,6 +3,7 @@
 //! The script is as long as the rules are, and the tool composes them. The two tools treat `.#.`
 //! differently inside definitions and intersections, so the script marks the edges of a word itself.
 
+pub(super) mod paradigms;
 mod replace;
 mod tagged;
 mod writer;
@@ -47,14 +48,21 @@ impl Script {
                 (model.machine.kind()) "; use " [format = "foma"] " or " [format = "hfst"]
             )));
         }
+        let mut script = Self::of_rules(model, keep_separators, context)?;
+        if keep_separators {
+            let whole = with_separators(model, script.phonology, &mut script.writer);
+            script.phonology = script.writer.define("Separated", &whole);
+        }
+        Ok(script)
+    }
+
+    /// The rules over bare symbols, which a tool must find in text, `with_separators` or without.
+    fn of_rules(model: &Model, with_separators: bool, context: &Context) -> Result<Self> {
         let model = &*model.covering_chart()?;
-        check_symbols(model, keep_separators, context)?;
+        check_symbols(model, with_separators, context)?;
         let mut writer = Writer::new(model.alphabet.clone());
         let rules = define_rules(model, &mut writer, context)?;
-        let mut whole = with_exceptions(model, rules, &mut writer);
-        if keep_separators {
-            whole = with_separators(model, whole, &mut writer);
-        }
+        let whole = with_exceptions(model, rules, &mut writer);
         writer.comment("From underlying forms (above) to surface forms (below).");
         let phonology = writer.define("Phonology", &whole);
         Ok(Self { writer, phonology })

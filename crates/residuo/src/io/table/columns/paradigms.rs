@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::plan::Plan;
-use crate::corpus::{Layout, Shape, Use};
+use crate::corpus::{Layout, Shape, Use, is_gap};
 use crate::io::table::cell::{is_number, quoted};
-use crate::io::table::forms::{Sample, first_variant, is_gap, is_grammatical, rank_as_gloss};
+use crate::io::table::forms::{Sample, first_variant, is_grammatical, rank_as_gloss};
 use crate::io::table::names::{self, Role};
 use crate::io::table::options::Purpose;
 use crate::io::table::wrapping::Wrapping;
@@ -84,7 +84,10 @@ impl Plan<'_> {
         if forms.is_empty() {
             return Err(Error::data(message!("no column holds forms; name them with "[columns])));
         }
-        self.roles.is_plainly_paradigms = sample.is_plainly_paradigms(&forms);
+        // A lemma, a form and its segmentation are alike too, but have features beside them.
+        if !Layout::is_plain_in(&self.head_rows(&self.free[..self.free.len().min(3)])) {
+            self.roles.akin_columns = sample.count_akin(&forms);
+        }
         self.roles.words = forms;
         self.roles.headings = self.headings();
         self.take_gloss();

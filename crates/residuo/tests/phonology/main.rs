@@ -15,3 +15,4 @@ mod machine;
 mod notation;
 mod random_rules;
 mod shapes;
+mod tools;

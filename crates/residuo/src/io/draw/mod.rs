@@ -69,7 +69,7 @@ pub fn draw(model: &Model, options: &DrawOptions, context: &Context) -> Result<P
         return Err(Error::option("max_arcs", message));
     }
     let symbols = model.spelling.input.split(options.word.as_deref().unwrap_or_default())?;
-    let model = &*model.covering(symbols.iter().map(String::as_str))?;
+    let model = &*model.covering_examples(&symbols)?;
     let mut splitter = Splitter::new(&model.spelling, model.alphabet.clone())?;
     let mut word = Vec::new();
     splitter.input(options.word.as_deref().unwrap_or_default(), &mut word)?;

@@ -121,10 +121,10 @@ impl Model {
                 self.machine.kind()
             ))),
             Role::Mapping(_) if options.characteristic => {
-                self.covering([])?.characteristic_pairs(context, emit)
+                self.covering_examples(&[])?.characteristic_pairs(context, emit)
             }
             Role::Mapping(_) => {
-                self.covering([])?.random_pairs(options.n, options.seed, context, emit)
+                self.covering_examples(&[])?.random_pairs(options.n, options.seed, context, emit)
             }
             Role::Language(_) if options.characteristic => {
                 let sample = self.characteristic_words(options, context)?;

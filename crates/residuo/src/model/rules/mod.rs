@@ -13,8 +13,9 @@ pub use tables::{Derivation, Derivations, DeriveOptions, Markup};
 pub use underlying::{Lexicon, Underlying, UnderlyingOptions, Undoer};
 
 use super::Model;
-use crate::machine::rules::{Deriver, Rules};
+use crate::machine::rules::{Deriver, MORPHEME_BOUNDARY, Rules, STRESS_MARKS, SYLLABLE_BOUNDARY};
 use crate::machine::{Machine, Rewriter};
+use crate::segments::ipa::Tradition;
 use crate::symbol::Symbol;
 use crate::text::{AsWord, Names, Splitter};
 use crate::{Context, Result};
@@ -93,13 +94,22 @@ impl Model {
         }
     }
 
-    /// The segments of the chart that the model reads as one symbol each, if they have features.
+    /// The model [`covering`](Self::covering) `more`, and enough to show it at work. Typed rules
+    /// may name no symbol at all, so they get the Latin letters.
+    pub(crate) fn covering_examples(&self, more: &[String]) -> Result<Cow<'_, Self>> {
+        let is_typed = self.rules().is_ok_and(|rules| rules.inventory.attested.is_none());
+        let mut letters = self.chart();
+        letters.retain(|name| is_typed && name.chars().all(|it| it.is_ascii_lowercase()));
+        self.covering(letters.iter().chain(more).map(String::as_str))
+    }
+
+    /// The boundaries, and with the built-in features the segments of the chart, that the model
+    /// reads as one symbol each.
     fn chart(&self) -> Vec<String> {
-        let Some(tradition) = self.rules().ok().and_then(|it| it.inventory.ipa) else {
-            return Vec::new();
-        };
-        let mut chart = tradition.chart();
-        chart.push("ɡ".to_owned());
+        let Ok(rules) = self.rules() else { return Vec::new() };
+        let mut chart = rules.inventory.ipa.map(Tradition::chart).unwrap_or_default();
+        let others = [MORPHEME_BOUNDARY, SYLLABLE_BOUNDARY, "ɡ"].into_iter().chain(STRESS_MARKS);
+        chart.extend(others.map(str::to_owned));
         chart.retain(|name| self.spelling.input.split(name).is_ok_and(|parts| parts.len() == 1));
         chart
     }

@@ -121,13 +121,16 @@ fn define_rules(model: &Model, writer: &mut Writer, context: &Context) -> Result
     let rules = model.rules()?;
     let segments = Segments::new(&model.alphabet, &rules.inventory);
     let lowered = rules.lowered(&segments)?;
-    let is_tagged = |pass: &Pass| !replace::suits(pass, model.alphabet.len());
-    let has_tags = lowered.iter().flat_map(|rule| rule.passes()).any(is_tagged);
-    prepare(model, has_tags, writer);
-    let define = |name: &str, pass: &Pass, is_optional: bool, writer: &mut Writer| {
-        let expression = match is_tagged(pass) {
-            true => tagged::expression(pass, name, is_optional, writer),
-            false => replace::expression(pass, is_optional, writer),
+    prepare(model, writer);
+    let mut has_tags = false;
+    let mut define = |name: &str, pass: &Pass, is_optional: bool, writer: &mut Writer| {
+        let expression = if replace::suits(pass, is_optional, model.alphabet.len()) {
+            replace::expression(pass, is_optional, writer)
+        } else {
+            if !std::mem::replace(&mut has_tags, true) {
+                tagged::prepare(writer);
+            }
+            tagged::expression(pass, name, is_optional, writer)
         };
         writer.define(name, &expression)
     };
@@ -162,24 +165,19 @@ fn define_rules(model: &Model, writer: &mut Writer, context: &Context) -> Result
 }
 
 /// Says what the script is, and defines what all its rules use.
-fn prepare(model: &Model, has_tags: bool, writer: &mut Writer) {
+fn prepare(model: &Model, writer: &mut Writer) {
     writer.comment(&format!(
         "Ordered rules for foma or hfst-xfst, written by Residuo.\nThey cover {}.",
         coverage(model)
     ));
     let edge = writer.edge();
-    let tags =
-        if has_tags { format!(" - {}", union(tagged::marks(writer))) } else { String::new() };
-    let text = writer.define("Text", &format!("?{tags}"));
+    let text = writer.define("Text", &format!("? - {}", union(tagged::marks(writer))));
     let any = writer.define("Any", &format!("{text} - {edge}"));
     // Naming every symbol makes the tool read each as one, even if no rule mentions it.
     let known: Vec<Symbol> = model.alphabet.symbols().collect();
     let known = writer.set(&known);
     let symbol = format!("[{any} - {}] | {known}", writer.mark("."));
     writer.define("AddEdges", &format!("[0 .x. {edge}] [{symbol}]* [0 .x. {edge}]"));
-    if has_tags {
-        tagged::prepare(writer);
-    }
 }
 
 /// The symbols on which an export of this model gives the model's answers.

@@ -3,21 +3,26 @@
 use indexmap::IndexMap;
 
 use super::writer::Writer;
+use crate::machine::rules::Sweep;
 use crate::machine::rules::lowered::{Case, Edit, Pass, Regex, UNKNOWN};
-use crate::machine::rules::{Side, Sweep};
 use crate::symbol::Symbol;
 
 /// The time that the tools take over parallel replacements grows with the square of their number.
 const MOST_CASES: usize = 40;
 
-/// Whether the replace operator means what this pass does. It has no order among its cases, and
-/// cannot copy a symbol that it rewrites.
-pub fn suits(pass: &Pass, symbols: usize) -> bool {
+/// Whether the replace operator means what this pass does. It has no order among its cases or
+/// among targets that overlap, and is slow over contexts that must hold together.
+pub fn suits(pass: &Pass, is_optional: bool, symbols: usize) -> bool {
     let is_plain = |case: &Case| match &case.edit {
+        _ if case.left.len() > 1 || case.right.len() > 1 => false,
         Edit::Insert(_) => true,
         Edit::Rewrite(slots) => {
-            let copies = |output: &Vec<Symbol>| output.len() > 1 && output.contains(&UNKNOWN);
-            slots.len() == 1 && !slots[0].iter().any(|(_, output)| copies(output))
+            let is_plain = |(target, result): &(Symbol, Vec<Symbol>)| {
+                // In foma `a (->) a b` never applies, and both tools go wrong with `?` as a target.
+                let is_lost = is_optional && result.first() == Some(target);
+                *result == [*target] || !(is_lost || *target == UNKNOWN)
+            };
+            slots.len() == 1 && slots[0].iter().all(is_plain)
         }
     };
     pass.cases.len() <= MOST_CASES && pass.cases.iter().all(is_plain) && !pass.has_rivals(symbols)
@@ -35,8 +40,8 @@ pub fn expression(pass: &Pass, is_optional: bool, writer: &mut Writer) -> String
     for case in &pass.cases {
         let changes = changes(&case.edit, arrow, writer);
         if !changes.is_empty() {
-            let left = context(&case.left, Side::Left, pass.inserts(), writer);
-            let right = context(&case.right, Side::Right, pass.inserts(), writer);
+            let left = context(&case.left, pass.inserts(), writer);
+            let right = context(&case.right, pass.inserts(), writer);
             let environment = format!("{left} _ {right}").trim().to_owned();
             environments.entry(changes.join(", ")).or_default().push(environment);
         }
@@ -70,20 +75,12 @@ fn changes(edit: &Edit, arrow: &str, writer: &mut Writer) -> Vec<String> {
 }
 
 /// One side of an environment. That of an insertion is never empty, which keeps it between the edges.
-fn context(contexts: &[Regex], side: Side, inserts: bool, writer: &mut Writer) -> String {
-    let mut all: Vec<String> = contexts.iter().map(|context| writer.regex(context)).collect();
-    if inserts && contexts.iter().all(matches_empty) {
-        return writer.name("Text");
+fn context(contexts: &[Regex], inserts: bool, writer: &mut Writer) -> String {
+    match contexts.first().filter(|context| !matches_empty(context)) {
+        Some(context) => writer.regex(context),
+        None if inserts => writer.name("Text"),
+        None => String::new(),
     }
-    if all.len() < 2 {
-        return all.pop().unwrap_or_default();
-    }
-    let text = writer.name("Text");
-    let padded = |context: &String| match side {
-        Side::Left => format!("[{text}* {context}]"),
-        Side::Right => format!("[{context} {text}*]"),
-    };
-    format!("[{}]", all.iter().map(padded).collect::<Vec<_>>().join(" & "))
 }
 
 fn matches_empty(regex: &Regex) -> bool {

@@ -26,8 +26,8 @@ fn digit_mark(digit: usize, writer: &Writer) -> String {
 /// Defines what every such pass uses.
 pub fn prepare(writer: &mut Writer) {
     let digits: Vec<String> = (0..BASE).map(|digit| digit_mark(digit, writer)).collect();
-    writer.comment(
-        "Some rules tag their targets with the number of a case, and then check the tags.",
+    writer.text.push_str(
+        "# Targets are tagged with the number of a case, and the tags are then checked.\n",
     );
     let digit = writer.define("Digit", &digits.join(" | "));
     let text = writer.name("Text");
@@ -72,8 +72,8 @@ pub fn expression(pass: &Pass, name: &str, is_optional: bool, writer: &mut Write
         faults
             .push(format!("[[{behind} {here} [0 .x. {any_tag}] {text} {untag}] .o. {matching}].u"));
     }
-    let unpointed = format!("[[{text} | {digit}]* [{here} .x. 0] [{text} | {digit}]*]");
-    let faulty = define("Faulty", format!("[{} .o. {unpointed}].l", union(faults)));
+    let point = format!("[[{text} | {digit}]* [0 .x. {here}] [{text} | {digit}]*]");
+    let faulty = define("Faulty", format!("[{rewrite}.u .o. {point} .o. {}].u", union(faults)));
     format!("{untag}.i .o. [{rewrite}.u - {faulty}] .o. {rewrite}")
 }
 

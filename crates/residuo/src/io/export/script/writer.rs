@@ -65,7 +65,9 @@ impl Writer {
             let width = line.rsplit('\n').next().unwrap_or_default().chars().count();
             line.push_str(match position {
                 0 => " ",
-                _ if width + option.chars().count() > LINE_WIDTH => "\n    | ",
+                _ if width + option.chars().count() > LINE_WIDTH && !expression.contains(" _ ") => {
+                    "\n    | "
+                }
                 _ => " | ",
             });
             line.push_str(option);

@@ -125,7 +125,7 @@ class Model:
         columns = self._columns
         if isinstance(row, str) or (not hasattr(row, "keys") and len(row) != len(columns)):
             raise OptionError(f"row: give a dict, or a cell for each of {', '.join(columns)}")
-        cells: Any = dict(row) if hasattr(row, "keys") else dict(zip(columns, row, strict=True))  # type: ignore[arg-type]
+        cells: Any = dict(row) if hasattr(row, "keys") else dict(zip(columns, row, strict=True))
         if unknown := [name for name in cells if name not in columns]:
             raise OptionError(f"row: {unknown[0]} is not among the columns {', '.join(columns)}")
         given = [form if isinstance(form := cells.get(name), str) else "" for name in columns]

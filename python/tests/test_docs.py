@@ -21,7 +21,11 @@ def test_the_tutorial_goes_from_a_table_to_rules_a_picture_and_a_foma_file():
 
 def test_the_examples_in_the_manual_and_the_package():
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-    pages = [PROJECT / "README.md", PROJECT / "docs" / "python.md", PROJECT / "docs" / "paradigms.md"]
+    pages = [
+        PROJECT / "README.md",
+        PROJECT / "docs" / "python.md",
+        PROJECT / "docs" / "paradigms.md",
+    ]
     texts = [page.read_text(encoding="utf-8").replace("```", "") for page in pages]
     runner = doctest.DocTestRunner(optionflags=flags)
     for text in *texts, residuo.__doc__:

@@ -191,3 +191,32 @@ fn several_files_share_the_columns_that_have_one_name() {
     let (columns, rows) = read(&both);
     assert_eq!((columns.len(), &rows[6]), (3, &["", "gur", "", "gurun"].map(String::from)));
 }
+
+#[test]
+fn a_header_may_take_two_rows_and_a_table_may_be_markdown() {
+    let two_rows = plain("gloss\tsg\tpl\n\tnom\tnom\tloc", &[0, 1, 2, 3]);
+    assert_eq!(assert_whole(&text(two_rows), true), ["nom sg", "nom pl", "loc pl"]);
+    let rows = plain("gloss\tsg\tpl\tloc\n---\t---\t---\t---", &[0, 1, 2, 3]);
+    let markdown: String =
+        rows.lines().map(|row| format!("| {} |\n", row.replace('\t', " | "))).collect();
+    assert_whole(&text(markdown).as_shape(Shape::Paradigms), true);
+}
+
+#[test]
+fn glosses_that_resemble_the_forms_are_told_by_their_spelling() {
+    let solid = "kats\tcats\ndɔgz\tdogs\nbʌsɪz\tbuses\nʃɪps\tships\n";
+    let spaced = "k a t s\tcats\nd o g z\tdogs\nl i p s\tlips\n";
+    for file in [solid, spaced] {
+        text(file).as_shape(Shape::Paradigms).says(&["forms: column 1; glosses: column 2"]);
+    }
+}
+
+#[test]
+fn a_filter_may_choose_the_features_that_become_columns() {
+    let rows = "go\tV;PST\twent\ngo\tV;PRS\tgoes\ngo\tV;PTCP\tgoing\nsee\tV;PST\tsaw\n";
+    let chosen =
+        text(rows).as_shape(Shape::Paradigms).with(json!({"filter": ["2=V;PST", "2=V;PRS"]}));
+    let (columns, rows) = read(&chosen);
+    assert_eq!(columns, ["V;PRS", "V;PST"]);
+    assert_eq!(rows, [["go", "goes", "went", ""], ["see", "", "saw", ""]]);
+}

@@ -109,6 +109,9 @@ fn with_header(text: &str, candidates: &[Syntax], reading: &Reading<'_>) -> Opti
 /// The syntax of lines that no separator cuts. They are words, unless their spaces make columns.
 fn one_column(name: &str, text: &str, lines: &[&str], reading: &Reading<'_>) -> Result<Syntax> {
     if reading.shape == Some(Shape::Paradigms) {
+        if usual(text, b'|') && !reading.has_in_words('|') {
+            return Ok(Syntax::csv(b'|'));
+        }
         let has_words = reading.options.symbols.is_none() && !reading.has_in_words(' ');
         let is_aligned = has_words && Spaced::are_rows_of_forms(lines);
         return Ok(if is_aligned { Syntax::Spaced(Spaced::Words) } else { Syntax::TSV });

@@ -116,6 +116,19 @@ impl Manner {
     }
 }
 
+/// Whether these cells are in ordinary spelling, and the forms in transcription. That gives away
+/// the glosses of a related language, which do resemble the forms.
+fn is_spelling_beside(cells: &[&str], forms: &[&str]) -> bool {
+    const TELLING_LETTERS: usize = 3;
+    let has = |cells, manner: u8| Manner::common_to(cells, 0.6).0 & manner != 0;
+    let [own, other] =
+        [cells, forms].map(|it| BTreeSet::from_iter(it.iter().flat_map(|cell| letters(cell))));
+    let is_in_other_letters = other.iter().filter(|it| !it.is_ascii()).count() >= TELLING_LETTERS
+        && own.iter().all(char::is_ascii)
+        && own.difference(&other).count() >= TELLING_LETTERS;
+    is_in_other_letters || (has(cells, Manner::UNSPACED) && has(forms, Manner::SPACED))
+}
+
 fn is_quoted(cell: &str) -> bool {
     cell.starts_with(['\'', '‘', '“', '`']) && cell.ends_with(['\'', '’', '”'])
 }
@@ -201,15 +214,14 @@ impl<'a> Sample<'a> {
         // The upper quartile is a column of forms, even beside as many glosses.
         let usual = known.get(3 * known.len() / 4).copied().filter(|&it| it >= PLAINLY_AKIN);
         let is_form = |&at: &usize| {
-            let is_like_the_others = || {
-                let others = [&columns[..at], &columns[at + 1..]].concat();
-                let others = self.cells(&others[..others.len().min(WEIGHED_COLUMNS)]);
-                !Manner::common_to(&self.cells(&[columns[at]]), 0.5).stands_out_from(&others)
-            };
+            let others = [&columns[..at], &columns[at + 1..]].concat();
+            let others = self.cells(&others[..others.len().min(WEIGHED_COLUMNS)]);
+            let cells = self.cells(&[columns[at]]);
             match (kinships[at], usual) {
+                _ if is_spelling_beside(&cells, &others) => false,
                 (Some(own), Some(usual)) if own < UNRELATED * usual => false,
                 (Some(own), Some(usual)) if own >= DOUBTFUL * usual => true,
-                _ => is_like_the_others(),
+                _ => !Manner::common_to(&cells, 0.5).stands_out_from(&others),
             }
         };
         let forms: Vec<usize> = (0..columns.len()).filter(is_form).map(|at| columns[at]).collect();

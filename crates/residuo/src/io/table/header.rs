@@ -2,7 +2,7 @@
 
 use super::cell::{is_number, quoted};
 use super::contrast::{Contrast, could_be_names};
-use super::forms::Sample;
+use super::forms::{Sample, is_grammatical};
 use super::memory::Table;
 use super::names::{self, Role, key, role, usual_names};
 use super::options::{NamedColumn, Purpose, ReadOptions, Reading};
@@ -92,6 +92,11 @@ impl Header {
             return Ok(recognised.or(header(first)));
         }
         if reading.shape == Some(Shape::Paradigms) {
+            if let [upper, lower, _, ..] = &rows[first..]
+                && let Some(names) = in_two_rows(upper, lower)
+            {
+                return Ok(Some(Self { line: lines[first + 1], names }));
+            }
             let is_header = options.header || names_inflections(&rows[first..], reading);
             return Ok(header(first).filter(|_| is_header));
         }
@@ -242,6 +247,30 @@ fn names_inflections(rows: &[Vec<&str>], reading: &Reading<'_>) -> bool {
     // A lone gloss may be `past`. A few rows say little of what forms are like.
     row.iter().filter(is_known).count() >= filled(row).div_ceil(2).min(2)
         || (!rest.is_empty() && filled(row) > 1 && Sample::of(rest.to_vec()).is_named_by(row))
+}
+
+/// The names of a header in which `singular` stands over `nom` and `gen`, if these rows are one.
+fn in_two_rows(upper: &[&str], lower: &[&str]) -> Option<Vec<String>> {
+    let is_of_terms = |row: &[&str]| {
+        let terms = row.iter().filter(|cell| is_grammatical(cell)).count();
+        terms > 1 && 2 * terms > filled(row)
+    };
+    // In a sheet, a merged cell is repeated over all that it covers.
+    let spans = |at: usize| upper.get(at).is_none_or(|it| it.is_empty() || *it == upper[at - 1]);
+    if !is_of_terms(upper) || !is_of_terms(lower) || !(2..lower.len()).any(spans) {
+        return None;
+    }
+    let (mut names, mut group) = (Vec::new(), "");
+    for at in 0..upper.len().max(lower.len()) {
+        let [above, below] = [upper, lower].map(|row| row.get(at).copied().unwrap_or_default());
+        group = if above.is_empty() { group } else { above };
+        names.push(match below {
+            "" => above.to_owned(),
+            _ if is_grammatical(group) && group != below => format!("{below} {group}"),
+            _ => below.to_owned(),
+        });
+    }
+    Some(names)
 }
 
 /// Whether a row is 0, 1, 2 and so on, as pandas heads columns that have no names.

@@ -36,14 +36,20 @@ impl Plan<'_> {
 
     /// The columns of lemmas, features and forms, if each row has just one form.
     fn entries(&self) -> Option<[usize; 3]> {
-        let named = |role| self.named(role).first().copied();
+        let named = |role| self.roles.header.as_ref()?.columns(role).first().copied();
         let form = named(Role::Word).or(named(Role::Output));
         if let (Some(lemma), Some(features), Some(form)) =
             (named(Role::Lemma), named(Role::Features), form)
+            && self.picked.is_empty()
         {
             return Some([lemma, features, form]);
         }
-        let columns = if self.picked.is_empty() { &self.free } else { &self.picked };
+        let columns = match self.free.len() {
+            _ if !self.picked.is_empty() => &self.picked,
+            3 => &self.free,
+            // A filter may choose among the features or the lemmas.
+            _ => &self.profile.filled_columns(),
+        };
         let &[first, second, third] = &columns[..] else { return None };
         let rows = self.head_rows(columns);
         let repeats = |column: usize| {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::corpus::Line;
 use crate::text::EMPTY_WORD;
+use crate::{Error, Result};
 
 /// How to answer.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -15,7 +16,8 @@ pub struct ApplyOptions {
     /// Add the line number, the input and the reason to each answer, with tabs between them.
     #[cfg_attr(feature = "clap", arg(long))]
     pub explain: bool,
-    /// Answer with one number, which is higher for more typical words.
+    /// Answer with one number, which is higher for more typical words. For a weighted or morph
+    /// model it is the log probability of the answer.
     #[cfg_attr(feature = "clap", arg(long))]
     pub score: bool,
     /// Give no output for anything that rests on a guess.
@@ -25,9 +27,21 @@ pub struct ApplyOptions {
     /// For paradigms: reinflect fills in a row (the default), and inflect takes an underlying stem.
     #[cfg_attr(feature = "clap", arg(long))]
     pub task: Option<Task>,
-    /// For optional rules or a morph model: give up to N alternatives, each with its probability.
+    /// For optional rules, or a weighted or morph model: give up to N alternatives, each with its
+    /// probability.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub best: Option<usize>,
+}
+
+impl ApplyOptions {
+    /// Refuses a number of alternatives that is out of range.
+    pub(crate) fn check_best(&self) -> Result<()> {
+        const MOST: usize = 100;
+        if self.best.is_some_and(|best| !(1..=MOST).contains(&best)) {
+            return Err(Error::option("best", format!("give a number from 1 to {MOST}")));
+        }
+        Ok(())
+    }
 }
 
 /// What to do with a line.
@@ -64,7 +78,7 @@ pub struct Alternative {
     pub text: String,
     /// The features, if it is an analysis.
     pub features: Option<String>,
-    /// Its share of the weight of all the answers that were found.
+    /// How likely it is to be right. For a morph model, its share among the answers that were found.
     pub probability: f64,
     /// How it came about, in one line, if the options asked for that.
     pub reason: String,

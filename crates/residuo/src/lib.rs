@@ -16,8 +16,9 @@ pub mod text;
 
 mod stats;
 
-pub mod align;
 pub mod corpus;
+
+pub mod align;
 pub mod segments;
 
 mod answer;
@@ -27,6 +28,7 @@ pub mod acceptor;
 pub mod transducer;
 
 pub mod morph;
+pub mod weighted;
 
 pub mod machine;
 

@@ -1,4 +1,4 @@
-//! Aligning two sequences by the fewest edits.
+//! Aligning two sequences by the fewest edits, or by what an [`Aligner`] learns from pairs.
 //!
 //! ```
 //! use residuo::align::{Alignment, distance};
@@ -10,10 +10,12 @@
 //! ```
 
 mod affine;
+mod learned;
 mod myers;
 mod ukkonen;
 
 pub(crate) use affine::Affine;
+pub use learned::Aligner;
 pub use myers::Myers;
 
 /// What happens to one item.

@@ -1,6 +1,7 @@
 //! The learner that chooses another by what the rows hold.
 
 mod pairs;
+mod sample;
 mod structures;
 mod tuning;
 
@@ -14,7 +15,7 @@ use super::{Learn, Learned, Training};
 use crate::corpus::Shape;
 use crate::{Context, Error, Result};
 
-/// Chooses [`Phonology`] for pairs, [`Phonotactics`] for words and traces, and [`Morph`] for
+/// Chooses [`Phonology`] or another learner for pairs, [`Phonotactics`] for words and traces, and [`Morph`] for
 /// inflected forms.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]

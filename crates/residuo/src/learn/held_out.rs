@@ -15,6 +15,8 @@ pub struct Estimate {
     pub changed: usize,
     /// Whether every input was tested.
     pub complete: bool,
+    /// Whether the models made more than half as many errors as copying does.
+    pub is_poor: bool,
 }
 
 impl Estimate {
@@ -23,7 +25,13 @@ impl Estimate {
         let tested = splits.iter().flat_map(|split| &split.tested);
         let changed = tested.clone().filter(|&&at| pairs.inputs[at] != pairs.outputs[at]).count();
         let tested = tested.count();
-        Self { tested, wrong, changed, complete: tested == pairs.len() }
+        Self {
+            tested,
+            wrong,
+            changed,
+            complete: tested == pairs.len(),
+            is_poor: 2 * wrong > changed,
+        }
     }
 
     /// The share that they got right.
@@ -41,9 +49,7 @@ impl Estimate {
         let mut text =
             message!((percent(self.accuracy())) " right, {how}; copying the input gets ");
         text.push(percent(copying));
-        // A model is poor if it makes more than half as many errors as copying does.
-        let is_poor = 2 * self.wrong > self.changed;
-        if is_poor {
+        if self.is_poor {
             text.push(message!(
                 "\nThis model is poor: it explains few of the changes. The pairs may be too few,\n"
                 "or irregular, or split into the wrong symbols (see " [symbols] ")."
@@ -54,7 +60,7 @@ impl Estimate {
         report.fact("held_out_pairs", self.tested);
         report.fact("held_out_accuracy", self.accuracy());
         report.fact("copying_accuracy", copying);
-        report.fact("poor", is_poor);
+        report.fact("poor", self.is_poor);
         report
     }
 }

@@ -18,6 +18,7 @@ pub mod reversible;
 pub mod sosfia;
 mod structure;
 pub mod subregular;
+pub mod weighted;
 
 pub use learned::Learned;
 use serde::{Deserialize, Serialize};
@@ -126,6 +127,12 @@ learners! {
     "paradigms" Paradigms(paradigms::Paradigms),
     /// Words or traces: the grammar or state machine that best tells them from chance
     "phonotactics" Phonotactics(phonotactics::Phonotactics),
+    /// Pairs that no short rules describe, such as spelling and sound: the most accurate model
+    "weighted" Weighted(weighted::Weighted),
+    /// Pairs that no short rules describe: a weighted transducer of n-grams, which exports
+    "pair-ngram" PairNgram(weighted::PairNgram),
+    /// Runs with one output for each input: a Mealy machine, by state merging
+    "mealy" Mealy(merging::Mealy),
     /// Pairs: fill in a given structure from an ordinary lexicon, allowing for exceptions
     "fill" Fill(fill::Fill),
     /// Pairs: fill in a given structure with SOSFIA, which needs all the short words

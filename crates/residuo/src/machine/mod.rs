@@ -12,6 +12,7 @@ mod relation;
 mod roles;
 pub mod rules;
 mod transducer;
+mod weighted;
 
 pub use exceptions::Exceptions;
 pub use roles::{
@@ -24,6 +25,7 @@ pub(crate) use transducer::outline;
 pub use crate::answer::Trial;
 use crate::morph::Morph;
 use crate::transducer::{Relation, Transducer};
+use crate::weighted::Weighted;
 
 /// A machine of any kind.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,6 +40,8 @@ pub enum Machine {
     Relation(Relation),
     /// Ordered phonological rules.
     Rules(rules::Rules),
+    /// N-grams of aligned pairs, with or without networks.
+    Weighted(Box<Weighted>),
     /// A finite automaton.
     Automaton(automaton::Automaton),
     /// A subregular grammar.
@@ -58,6 +62,8 @@ pub enum Machine {
 pub enum Role<'a> {
     /// It gives a word an output.
     Mapping(&'a dyn Mapping),
+    /// It gives a word several outputs, each with a probability.
+    Weighing(&'a Weighted),
     /// It accepts or rejects a word.
     Language(&'a dyn Language),
     /// It gives several answers, each with a probability.
@@ -72,6 +78,7 @@ impl Machine {
             Self::Cascade(machine) => Role::Mapping(machine),
             Self::Relation(machine) => Role::Mapping(machine),
             Self::Rules(machine) => Role::Mapping(machine),
+            Self::Weighted(machine) => Role::Weighing(machine),
             Self::Automaton(machine) => Role::Language(machine),
             Self::Grammar(machine) => Role::Language(machine),
             Self::Intersection(machine) => Role::Language(machine),
@@ -85,6 +92,7 @@ impl Machine {
     pub fn as_kind(&self) -> &dyn Kind {
         match self.role() {
             Role::Mapping(machine) => machine,
+            Role::Weighing(machine) => machine,
             Role::Language(machine) => machine,
             Role::Ranking(machine) => machine,
         }
@@ -97,6 +105,7 @@ impl Machine {
             Self::Cascade(_) => "cascade",
             Self::Relation(_) => "relation",
             Self::Rules(_) => "rules",
+            Self::Weighted(_) => "weighted",
             Self::Automaton(_) => "automaton",
             Self::Grammar(_) => "grammar",
             Self::Intersection(_) => "intersection",

@@ -13,7 +13,8 @@ use crate::morph::Morph;
 use crate::symbol::{Alphabet, Symbol};
 use crate::text::{NO_OUTPUT, Names, Splitter};
 use crate::transducer::Support;
-use crate::{Error, Result};
+use crate::weighted::Weighted;
+use crate::{Error, Result, align};
 
 /// One input to answer.
 #[derive(Clone, Copy, Debug)]
@@ -63,8 +64,18 @@ fn verdict(accepted: bool) -> &'static str {
 
 enum Engine<'a> {
     Mapping(Box<dyn Rewriter + 'a>),
+    Weighing(&'a Weighted),
     Language(Box<dyn Recogniser + 'a>),
     Ranking(Box<dyn Ranker + 'a>),
+}
+
+/// How an output differs from a right one. Nearer ones sort first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Distance {
+    pub is_wrong: bool,
+    pub edits: usize,
+    /// How many symbols the right one has.
+    pub length: usize,
 }
 
 /// A listed answer.
@@ -113,11 +124,16 @@ impl Model {
             _ if options.task.is_some() => {
                 return refuse("task", "a model of paradigms or a morph model");
             }
+            Role::Weighing(weighted) => {
+                options.check_best().map(|()| Engine::Weighing(weighted))?
+            }
             _ if options.best.is_some() && !matches!(self.machine, Machine::Rules(_)) => {
-                return refuse("best", "rules or a morph model");
+                return refuse("best", "rules, or a weighted or morph model");
             }
             Role::Language(language) => Engine::Language(language.recogniser(&self.alphabet)),
-            _ if options.score => return refuse("score", "an acceptor or a morph model"),
+            _ if options.score => {
+                return refuse("score", "an acceptor, or a weighted or morph model");
+            }
             Role::Mapping(mapping) => Engine::Mapping(mapping.rewriter(&self.alphabet)),
         };
         let listed = &self.exceptions;
@@ -160,6 +176,13 @@ impl<'a> Applier<'a> {
             return Ok(self.ranked_answer());
         }
         self.read(text)?;
+        let ApplyOptions { explain, score, best, .. } = self.options;
+        if let Engine::Weighing(weighted) = self.engine
+            && (explain || score || best.is_some())
+        {
+            self.ranked = weighted.rank(&self.input, self.names(), &self.options)?;
+            return Ok(self.ranked_answer());
+        }
         if matches!(self.engine, Engine::Language(_)) {
             return Ok(if self.options.score {
                 Answer::Score(self.score())
@@ -197,7 +220,7 @@ impl<'a> Applier<'a> {
     pub fn reason(&mut self) -> String {
         let names = Names { alphabet: self.splitter.alphabet(), spelling: &self.model.spelling };
         match (self.exception(), &mut self.engine) {
-            (_, Engine::Ranking(_)) => {
+            (_, Engine::Ranking(_) | Engine::Weighing(_)) => {
                 let mut reasons = self.ranked.notes.clone();
                 reasons.extend(self.ranked.best().map(|best| best.reason.clone()));
                 if reasons.is_empty() { "nothing to go on".to_owned() } else { reasons.join("; ") }
@@ -350,8 +373,13 @@ impl<'a> Applier<'a> {
 
     /// Rewrites the current input, and says whether it has an output.
     #[inline]
-    fn rewrite(&mut self) -> Result<bool> {
+    pub(super) fn rewrite(&mut self) -> Result<bool> {
         match (self.exception(), &mut self.engine) {
+            (_, &mut Engine::Weighing(weighted)) => {
+                self.ranked.notes = weighted.notes(&self.input, self.names());
+                let best = weighted.best(&self.input, self.names(), self.options.strict)?;
+                Ok(best.map(|output| self.output = output).is_some())
+            }
             (Some(Exception::Output(output)), _) => {
                 output.clone_into(&mut self.output);
                 Ok(true)
@@ -367,20 +395,34 @@ impl<'a> Applier<'a> {
 
     /// Whether a transducer gives the current input the output `wanted`.
     pub(super) fn gives(&mut self, wanted: &str) -> Result<bool> {
+        let is_answered = self.rewrite()?;
+        Ok(!self.distance_from(wanted, is_answered)?.is_wrong)
+    }
+
+    /// How far the latest output is from `wanted`. Without an output, all of that is missing.
+    pub(super) fn distance_from(&mut self, wanted: &str, is_answered: bool) -> Result<Distance> {
         let mut symbols = Vec::new();
         self.splitter.output(wanted, &mut symbols)?;
-        // Different symbols can spell the same text, and the text is what the user gets.
-        let answered = self.rewrite()?;
-        let names = self.names();
-        if answered
-            && (self.output == symbols || names.output(&self.output) == names.output(&symbols))
-        {
-            return Ok(true);
+        let length = symbols.len();
+        if !is_answered {
+            return Ok(Distance { is_wrong: true, edits: length, length });
         }
+        // Different symbols can spell the same text, and the text is what the user gets.
+        let names = self.names();
+        let is_same =
+            self.output == symbols || names.output(&self.output) == names.output(&symbols);
+        if is_same || self.has_variant(&symbols)? {
+            return Ok(Distance { is_wrong: false, edits: 0, length });
+        }
+        Ok(Distance { is_wrong: true, edits: align::distance(&self.output, &symbols), length })
+    }
+
+    /// Whether optional rules can give the current input this output.
+    fn has_variant(&mut self, output: &[Symbol]) -> Result<bool> {
         if !matches!(&self.model.machine, Machine::Rules(rules) if rules.has_optional()) {
             return Ok(false);
         }
-        let wanted = names.output(&symbols);
+        let wanted = self.names().output(output);
         let is_complete = self.rank_variants()?;
         let is_among = self.ranked.alternatives.iter().any(|variant| variant.text == wanted);
         if !is_among && !is_complete {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::evaluation::{Evaluation, Mistake, QUOTED};
@@ -50,7 +51,16 @@ impl Model {
         let mut applier = self.applier(&options)?;
         let mut tally = Tally::default();
         match self.machine.role() {
-            Role::Mapping(_) => rows.replay(context, &mut |row| tally.pair(row, &mut applier))?,
+            Role::Mapping(_) => {
+                rows.replay(context, &mut |row| tally.pair(row, &[], &mut applier))?
+            }
+            Role::Weighing(_) => {
+                let listed = outputs_by_input(rows, context)?;
+                rows.replay(context, &mut |row| {
+                    let outputs = listed.get(&*normalize(row.input));
+                    tally.pair(row, outputs.map_or(&[], Vec::as_slice), &mut applier)
+                })?
+            }
             Role::Language(language) => {
                 let has_probabilities = language.distribution().is_some();
                 rows.replay(context, &mut |row| tally.word(row, &mut applier, has_probabilities))?
@@ -62,6 +72,20 @@ impl Model {
         }
         Ok(tally.finish())
     }
+}
+
+/// The distinct outputs that the rows give each input.
+fn outputs_by_input(rows: &dyn Rows, context: &Context) -> Result<FxHashMap<String, Vec<String>>> {
+    let mut listed: FxHashMap<String, Vec<String>> = FxHashMap::default();
+    rows.replay(context, &mut |row| {
+        listed.entry(normalize(row.input).into()).or_default().push(row.output.to_owned());
+        Ok(())
+    })?;
+    for outputs in listed.values_mut() {
+        outputs.sort_unstable();
+        outputs.dedup();
+    }
+    Ok(listed)
 }
 
 impl Morph {
@@ -90,6 +114,9 @@ struct Tally {
     /// The symbols and ends of the words in `log_probability`.
     events: u64,
     edits: Option<u64>,
+    /// The edits from the outputs of pairs to the right ones, and the symbols of those.
+    symbol_edits: u64,
+    right_symbols: u64,
     analyses: u64,
     right_lemmas: u64,
     right_feature_sets: u64,
@@ -112,9 +139,22 @@ impl Tally {
         self.counts.errors.push(Mistake { line, id, input, expected, got });
     }
 
-    fn pair(&mut self, row: &Row<'_>, applier: &mut Applier<'_>) -> Result<()> {
+    /// Scores a row by its own output, or by the nearest of those `also_right`.
+    fn pair(
+        &mut self,
+        row: &Row<'_>,
+        also_right: &[String],
+        applier: &mut Applier<'_>,
+    ) -> Result<()> {
         applier.read(row.input)?;
-        if self.wants_quote(applier.gives(row.output)?)
+        let is_answered = applier.rewrite()?;
+        let mut nearest = applier.distance_from(row.output, is_answered)?;
+        for output in also_right {
+            nearest = nearest.min(applier.distance_from(output, is_answered)?);
+        }
+        self.symbol_edits += nearest.edits as u64;
+        self.right_symbols += nearest.length as u64;
+        if self.wants_quote(!nearest.is_wrong)
             && let Answer::Output(got) = applier.answer(row.input)?
         {
             self.quote(row.line, row.id, row.input, row.output, got);
@@ -183,6 +223,7 @@ impl Tally {
                 .then(|| libm::exp(-self.log_probability / self.events as f64)),
             rated: self.rated.len() as u64,
             rank_correlation: rank_correlation(&self.rated),
+            symbol_error_rate: share(self.symbol_edits, self.right_symbols),
             mean_edit_distance: self.edits.and_then(|edits| share(edits, total)),
             lemma_accuracy: share(self.right_lemmas, self.analyses),
             feature_accuracy: share(self.right_feature_sets, self.analyses),

@@ -26,6 +26,8 @@ pub struct Evaluation {
     pub accuracy: f64,
     /// The first ten that it got wrong.
     pub errors: Vec<Mistake>,
+    /// For pairs: the edits from the outputs to the right ones, over the symbols of those.
+    pub symbol_error_rate: Option<f64>,
     /// How well an acceptor finds the valid words.
     pub valid: Option<Detection>,
     /// How well an acceptor finds the invalid words.
@@ -87,6 +89,7 @@ impl Evaluation {
         report.fact("correct", self.correct);
         report.fact("accuracy", self.accuracy);
         self.report_cells(&mut report);
+        self.report_symbols(&mut report);
         self.report_words(&mut report);
         self.report_ranked(&mut report);
         self.report_errors(&mut report);
@@ -108,6 +111,15 @@ impl Evaluation {
         }
         report.fact("determined", determined);
         report.fact("determined_correct", self.determined_correct);
+    }
+
+    fn report_symbols(&self, report: &mut Report) {
+        let Some(rate) = self.symbol_error_rate else { return };
+        if self.correct < self.total {
+            let measure = "edits over the length of the right outputs";
+            report.say("Distance", format!("{} of symbols wrong, in {measure}", percent(rate)));
+        }
+        report.fact("symbol_error_rate", rate);
     }
 
     fn report_words(&self, report: &mut Report) {

@@ -19,6 +19,12 @@ const MOST_REFUSALS: usize = 100_000;
 impl Model {
     /// A transducer's whole function, as parts that apply in turn.
     pub fn parts(&self, context: &Context) -> Result<Vec<Part>> {
+        if let Role::Weighing(_) = self.machine.role() {
+            return Err(Error::unsupported(
+                "this needs a transducer with one path for each input, and a weighted model has \
+                 many; apply, eval and show take it, and export takes one from pair-ngram",
+            ));
+        }
         let Role::Mapping(mapping) = self.machine.role() else {
             let kind = self.machine.kind();
             let why = format!("this needs a transducer, and the model's kind is {kind}");

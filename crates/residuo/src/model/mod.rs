@@ -102,7 +102,7 @@ impl Model {
     /// What the rows of its training and test data hold.
     pub fn shape(&self) -> Shape {
         match self.machine.role() {
-            Role::Mapping(_) => Shape::Pairs,
+            Role::Mapping(_) | Role::Weighing(_) => Shape::Pairs,
             Role::Language(_) => Shape::Words,
             Role::Ranking(ranking) => ranking.shape(),
         }

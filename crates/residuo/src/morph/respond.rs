@@ -8,8 +8,6 @@ use crate::answer::{Alternative, ApplyOptions, Ranked, Trial};
 use crate::corpus::{Entry, Rows, split_analysis};
 use crate::{Context, Error, Result, parallel};
 
-const MOST_ALTERNATIVES: usize = 100;
-
 #[derive(Clone, Copy)]
 struct Question<'a> {
     task: Task,
@@ -48,10 +46,7 @@ impl Morph {
 
     /// The answers to one line of cells with tabs between them.
     pub(crate) fn respond(&self, line: &str, options: &ApplyOptions) -> Result<Ranked> {
-        if options.best.is_some_and(|best| !(1..=MOST_ALTERNATIVES).contains(&best)) {
-            let remedy = format!("give a number from 1 to {MOST_ALTERNATIVES}");
-            return Err(Error::option("best", remedy));
-        }
+        options.check_best()?;
         if line.trim().is_empty() {
             return Ok(Ranked { score: score(None), ..Ranked::default() });
         }

@@ -41,7 +41,7 @@ pub fn cases() -> Vec<Case> {
     };
     let case = |name, shape| {
         let rows = match shape {
-            Shape::Pairs => pairs(name != "sosfia"),
+            Shape::Pairs => pairs(!["sosfia", "mealy"].contains(&name)),
             Shape::Words => words(["rpni", "edsm"].contains(&name)),
             Shape::Paradigms => paradigms(),
             _ => inflections(),

@@ -117,6 +117,7 @@ fn released_models_of_every_kind_give_their_old_answers() {
         "probabilistic",
         "rules",
         "transducer",
+        "weighted",
     ];
     assert_eq!(kinds, BTreeSet::from(all));
 }

@@ -75,7 +75,7 @@ pub(super) fn write(mut network: Network, tool: Tool, context: &Context) -> Resu
     let names: Vec<String> = names.collect::<Result<_>>()?;
     let unread = match tool {
         Tool::OpenFst => Vec::new(),
-        Tool::Foma | Tool::Hfst => longest_match::check(&network, tool, context)?,
+        Tool::Foma | Tool::Hfst => longest_match::check(&network.without_backoff(), tool, context)?,
     };
     network.flatten(context)?;
     // AT&T text can name a symbol that nothing reads only on an arc that leads nowhere.

@@ -85,6 +85,7 @@ impl From<Format> for ExportOptions {
 pub struct Export {
     format: Format,
     shape: Shape,
+    is_weighted: bool,
     text: String,
     symbol_table: Option<String>,
     coverage: Option<&'static str>,
@@ -126,7 +127,15 @@ pub fn export(model: &Model, options: &ExportOptions, context: &Context) -> Resu
         Format::Rules => return rules(model),
         Format::Lexicon => paradigms::lexicon(model.paradigms()?, model.names())?,
     };
-    Ok(Export { format: options.format, shape: model.shape(), text, symbol_table, coverage })
+    let is_weighted = matches!(model.machine(), Machine::Weighted(_));
+    Ok(Export {
+        format: options.format,
+        shape: model.shape(),
+        is_weighted,
+        text,
+        symbol_table,
+        coverage,
+    })
 }
 
 /// Points to the script, if rules are too large to be one machine.
@@ -154,6 +163,7 @@ fn rules(model: &Model) -> Result<Export> {
     };
     let text = rules.to_text(model.names(), model.exceptions());
     Ok(Export {
+        is_weighted: false,
         format: Format::Rules,
         shape: model.shape(),
         text,
@@ -164,6 +174,13 @@ fn rules(model: &Model) -> Result<Export> {
 
 fn check_options(model: &Model, options: &ExportOptions) -> Result<()> {
     check_finite_state(model)?;
+    let has_weights = matches!(options.format, Format::Hfst | Format::Openfst);
+    if matches!(model.machine(), Machine::Weighted(_)) && !has_weights {
+        return Err(Error::unsupported(message!(
+            "a weighted transducer answers by its best path, which this format cannot find; use "
+            [format = "openfst"] " or hfst"
+        )));
+    }
     if matches!(options.format, Format::Foma | Format::Hfst | Format::Xfst | Format::Regex) {
         check_reads_text(model)?;
     }
@@ -205,6 +222,11 @@ pub(super) fn check_finite_state(model: &Model) -> Result<()> {
         return Err(Error::unsupported(
             "a morph model is not a finite-state machine, so it has no export or picture; \
              show prints what it has learned",
+        ));
+    } else if matches!(model.machine(), Machine::Weighted(it) if it.has_networks()) {
+        return Err(Error::unsupported(
+            "a model with networks has too many states to export or draw; show prints what it has \
+             learned, and pair-ngram learns a weighted transducer that exports",
         ));
     }
     Ok(())

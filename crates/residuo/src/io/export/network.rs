@@ -1,18 +1,21 @@
 //! A model's whole function as plain states and arcs, from which each format is written.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use crate::corpus::Shape;
 use crate::machine::Machine;
 use crate::machine::probabilistic::Probabilistic;
-use crate::symbol::{Alphabet, StateId, Symbol};
+use crate::symbol::{Alphabet, StateId, Symbol, distinct};
 use crate::text::{Spelling, Splitter};
 use crate::transducer::{EPSILON, Move, OTHER, Relation, State, Word};
 use crate::{Context, Model, Result};
 
 /// A [`Relation`] that gives a model's answers, exceptions included, with the names of its symbols.
 ///
-/// It may be nondeterministic, but a transducer has only one accepting path for each input.
+/// It may be nondeterministic, but a transducer has only one accepting path for each input. That of
+/// a weighted model has many, of which the likeliest is the answer, and arcs that read nothing.
 #[derive(Clone, Debug)]
 pub struct Network {
     pub(super) alphabet: Alphabet,
@@ -36,6 +39,9 @@ impl Network {
             return super::paradigms::network(paradigms, model.names(), context);
         }
         let graph = match (model.machine(), model.exceptions().is_empty()) {
+            (Machine::Weighted(weighted), _) => {
+                weighted.graph(&readable_symbols(model)?, &model.alphabet, context)?
+            }
             _ if model.shape() == Shape::Pairs => {
                 readable_part(model, is_open, context)?.merged(context)?
             }
@@ -68,6 +74,34 @@ impl Network {
     /// Its states, in the order of their numbers.
     pub fn states(&self) -> &[State] {
         &self.graph.states
+    }
+
+    /// A machine without arcs that read nothing, for the words that this one reads. One that has
+    /// such arcs is a weighted model's, which reads every word of its symbols.
+    pub(super) fn without_backoff(&self) -> Cow<'_, Self> {
+        let mut read = distinct(self.graph.all_moves().map(|arc| arc.input));
+        if read.pop_if(|last| *last == EPSILON).is_none() {
+            return Cow::Borrowed(self);
+        }
+        let mut graph = Relation::identity(&read);
+        let separator = self.alphabet.get(self.spelling.input.joiner());
+        if let Some(separator) = separator.filter(|_| self.has_separators) {
+            // A separator stands between any two symbols.
+            let between = Move::new(separator, Word::new(), StateId(0));
+            graph.states[0].arcs.retain(|arc| arc.input != separator);
+            graph.moves_mut().for_each(|arc| arc.target = StateId(1));
+            graph.states.push(State {
+                arcs: vec![between],
+                ending: Some(Word::new()),
+                ..State::default()
+            });
+        }
+        Cow::Owned(Self {
+            alphabet: self.alphabet.clone(),
+            spelling: self.spelling.clone(),
+            graph,
+            ..*self
+        })
     }
 
     /// Leaves one start, numbered 0, and arcs that write one symbol at most. Longer outputs become
@@ -125,16 +159,21 @@ fn add_state(graph: &mut Relation, state: State) -> StateId {
     StateId::new(graph.states.len() - 1)
 }
 
-/// A transducer's function on the symbols that an input can hold. One that was split from outputs
-/// in another way may not be a symbol at all on the input side.
-fn readable_part(model: &Model, is_open: bool, context: &Context) -> Result<Relation> {
+/// The symbols that an input can hold. One that was split from outputs in another way may not be a
+/// symbol at all on the input side.
+fn readable_symbols(model: &Model) -> Result<Vec<Symbol>> {
     let mut splitter = Splitter::new(&model.spelling, model.alphabet.clone())?;
     let is_readable = |&symbol: &Symbol| {
         let mut pieces = Vec::new();
         model.spelling.input == model.spelling.output
             || splitter.input(model.alphabet.name(symbol), &mut pieces).is_ok() && pieces.len() == 1
     };
-    let mut inputs: Vec<Symbol> = model.alphabet.symbols().filter(is_readable).collect();
+    Ok(model.alphabet.symbols().filter(is_readable).collect())
+}
+
+/// A transducer's function on those symbols.
+fn readable_part(model: &Model, is_open: bool, context: &Context) -> Result<Relation> {
+    let mut inputs = readable_symbols(model)?;
     // A tool would cut an unknown token into characters, and never copy the parts of a known one.
     if is_open && model.spelling.input.joiner().is_empty() && inputs.len() == model.alphabet.len() {
         inputs.push(OTHER);

@@ -36,11 +36,14 @@ impl Export {
     }
 
     fn loading(&self, path: &str) -> String {
-        let [file, hfstol, isyms, osyms, fst] = ["", ".hfstol", ".isyms", ".osyms", ".fst"]
-            .map(|ending| shell_word(&format!("{path}{ending}")));
+        let [file, hfst, hfstol, isyms, osyms, fst] =
+            ["", ".hfst", ".hfstol", ".isyms", ".osyms", ".fst"]
+                .map(|ending| shell_word(&format!("{path}{ending}")));
         let kind = if self.shape == Shape::Words { "dfa" } else { "mealy" };
         match self.format {
             Format::Foma => format!("foma -e {}", shell_word(&format!("read att {path}"))),
+            // A lookup would list every path of a weighted transducer, and they are too many.
+            Format::Hfst if self.is_weighted => format!("hfst-txt2fst {file} -o {hfst}"),
             Format::Hfst => format!("hfst-txt2fst {file} | hfst-fst2fst -w -o {hfstol}"),
             Format::Xfst => format!("foma -l {file}, or hfst-xfst -l {file}"),
             Format::Openfst => format!(

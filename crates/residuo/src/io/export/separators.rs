@@ -2,7 +2,7 @@
 
 use super::Network;
 use crate::symbol::{StateId, Symbol};
-use crate::transducer::{Move, Relation, Word};
+use crate::transducer::{EPSILON, Move, Relation, Word};
 use crate::{Context, Result};
 
 /// What was read last.
@@ -38,13 +38,15 @@ impl Network {
                 new.ending = old.ending.as_ref().map(|word| separated(word, written, begun).0);
                 new.end_probability = old.end_probability;
             }
-            if after != After::Symbol {
-                for &Move { input, ref output, target, probability } in &old.arcs {
+            for &Move { input, ref output, target, probability } in &old.arcs {
+                if after != After::Symbol || input == EPSILON {
                     let (output, begun) = separated(output, written, begun);
-                    let target = (target, after_symbol, begun);
+                    let target =
+                        (target, if input == EPSILON { after } else { after_symbol }, begun);
                     new.arcs.push(Move { input, output, target, probability });
                 }
-            } else if let Some(input) = read.filter(|_| !old.arcs.is_empty()) {
+            }
+            if let Some(input) = read.filter(|_| after == After::Symbol && !old.arcs.is_empty()) {
                 new.arcs.push(Move::new(input, Word::new(), (number, After::Separator, begun)));
             }
             Ok(())

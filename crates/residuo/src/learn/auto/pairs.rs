@@ -1,28 +1,183 @@
-//! Choosing a model of pairs.
+//! Choosing a model of pairs: the plainest that predicts about as well as any.
+//!
+//! A sample shows which learners are worth their time. Rules are, if outputs mostly copy their inputs
+//! and rules keep up with n-grams on a few hundred pairs. Each learner estimates its own accuracy,
+//! and the first that is nearly always right ends the search.
 
-use super::{structures, tuning};
+use super::sample::Sample;
+use super::structures;
+use super::tuning::*;
 use crate::corpus::Pairs;
+use crate::error::within_limits;
+use crate::learn::merging::learn_mealy;
 use crate::learn::phonology::Phonology;
+use crate::learn::weighted::{PairNgram, Weighted};
 use crate::learn::{Learn, Learned, Training};
 use crate::stats::Groups;
-use crate::{Context, Report, Result};
+use crate::{Budget, Context, Message, Report, Result};
 
-/// Rules, unless a transducer over a plain structure predicts clearly better.
+/// A model, and what its learner expects of it.
+struct Candidate {
+    learned: Learned,
+    /// The share of new inputs that it gets wrong.
+    errors: f64,
+    /// How many inputs that share comes from.
+    tested: f64,
+    /// What to call it beside another.
+    name: &'static str,
+}
+
+impl Candidate {
+    fn new(name: &'static str, learned: Learned) -> Self {
+        let fact = |key: &str| learned.report.facts().get(key).and_then(|value| value.as_f64());
+        let errors = 1.0 - fact("held_out_accuracy").unwrap_or(0.0);
+        let tested = fact("held_out_pairs").unwrap_or(0.0).max(1.0);
+        Self { learned, errors, tested, name }
+    }
+
+    /// The variance of its share of errors, which is never taken for certain.
+    fn variance(&self) -> f64 {
+        let share = (self.errors * self.tested + 1.0) / (self.tested + 2.0);
+        share * (1.0 - share) / self.tested
+    }
+}
+
+struct Choice<'a> {
+    phonology: &'a Phonology,
+    training: &'a Training<'a>,
+    context: &'a Context,
+    sample: Sample,
+    /// Whether the outputs mostly copy the inputs, or the user gave features, which only rules use.
+    suggests_rules: bool,
+    best: Option<Candidate>,
+}
+
 pub fn learn(phonology: &Phonology, training: &Training<'_>, context: &Context) -> Result<Learned> {
-    let rules = phonology.learn(training, context)?;
-    let accuracy = rules.report.facts().get("held_out_accuracy").and_then(|it| it.as_f64());
-    let Some(accuracy) = accuracy.filter(|&accuracy| accuracy <= tuning::ROOM_BELOW) else {
-        return Ok(rules);
-    };
-    let mut notes = Report::default();
-    let pairs = Pairs::read(training.rows, &mut notes, context)?;
-    let splits = Groups::singletons(pairs.len()).folds(tuning::FOLDS);
-    let Some((mut learned, estimate)) =
-        structures::better_than(accuracy, &pairs, &splits, context)?
-    else {
-        return Ok(rules);
-    };
-    learned.report.append(estimate.report());
-    learned.report.append(notes);
-    Ok(learned)
+    let sample = Sample::draw(training.rows, context)?;
+    let survey = sample.first(SURVEYED_PAIRS).survey(context)?;
+    let suggests_rules = survey.copied >= LEAST_COPIED || training.features.is_some();
+    let mut choice = Choice { phonology, training, context, sample, suggests_rules, best: None };
+    if choice.sample.len() <= PROBED_PAIRS || suggests_rules && choice.rules_keep_up()? {
+        choice.best = Some(choice.rules(training)?);
+    }
+    if survey.is_even && !choice.is_settled() {
+        choice.try_mealy()?;
+    }
+    if !choice.is_settled() {
+        let by_ngrams = choice.errors_of_ngrams(&choice.sample)?;
+        if choice.is_small() || survey.is_even || by_ngrams <= REGULAR_ERRORS {
+            choice.try_structures()?;
+        }
+        if !choice.is_settled() && choice.networks_could_win(by_ngrams) {
+            choice.try_weighted()?;
+        }
+    }
+    match choice.best {
+        Some(best) => Ok(best.learned),
+        None => phonology.learn(training, context),
+    }
+}
+
+impl Choice<'_> {
+    fn is_small(&self) -> bool {
+        self.sample.len() <= FEW_PAIRS
+    }
+
+    fn is_settled(&self) -> bool {
+        self.best.as_ref().is_some_and(|best| best.errors <= SETTLING_ERRORS)
+    }
+
+    fn rules(&self, training: &Training<'_>) -> Result<Candidate> {
+        Ok(Candidate::new("rules", self.phonology.learn(training, self.context)?))
+    }
+
+    fn errors_of_ngrams(&self, rows: &Sample) -> Result<f64> {
+        let learned =
+            PairNgram::default().learn(&Training { rows, ..*self.training }, self.context)?;
+        Ok(Candidate::new("n-grams", learned).errors)
+    }
+
+    /// Whether the whole search for rules is worth its time.
+    fn rules_keep_up(&self) -> Result<bool> {
+        if self.is_small() || self.training.features.is_some() {
+            return Ok(true);
+        }
+        let rows = &self.sample.first(PROBED_PAIRS);
+        let by_rules = self.rules(&Training { rows, ..*self.training })?.errors;
+        Ok(by_rules <= REGULAR_ERRORS || by_rules <= KEEPING_UP * self.errors_of_ngrams(rows)?)
+    }
+
+    fn try_mealy(&mut self) -> Result<()> {
+        let mut overruled = Report::default();
+        let runs = Pairs::read(self.training.rows, &mut overruled, self.context)?;
+        if runs.iter().any(|(input, output)| input.len() != output.len()) {
+            return Ok(());
+        }
+        let steps = MEALY_STEPS_PER_SYMBOL.saturating_mul(runs.inputs.symbols().len());
+        let mut budget = Budget::of(MEALY_STEPS, "merging states", self.context).plus(steps);
+        if let Some(mut learned) = within_limits(learn_mealy(&runs, &mut budget))? {
+            learned.report.append(overruled);
+            self.offer(Candidate::new("mealy", learned));
+        }
+        Ok(())
+    }
+
+    fn try_structures(&mut self) -> Result<()> {
+        let errors = self.best.as_ref().map_or(1.0, |best| best.errors);
+        if errors < REGULAR_ERRORS {
+            return Ok(());
+        }
+        let mut overruled = Report::default();
+        let pairs = Pairs::read(self.training.rows, &mut overruled, self.context)?;
+        let splits = Groups::singletons(pairs.len()).folds(FOLDS);
+        if let Some((mut learned, structure)) =
+            structures::better_than(errors, &pairs, &splits, self.context)?
+        {
+            learned.report.append(overruled);
+            self.accept(Candidate::new("fill", learned), message!("fill "[structure = structure]));
+        }
+        Ok(())
+    }
+
+    /// Networks take seconds, so n-grams first show whether they stand a chance.
+    fn networks_could_win(&self, by_ngrams: f64) -> bool {
+        let Some(best) = &self.best else { return true };
+        let has_little_to_gain =
+            best.errors <= FEW_ERRORS || self.is_small() && self.suggests_rules;
+        best.errors > by_ngrams * if has_little_to_gain { 1.0 } else { LEAST_NETWORK_ERRORS }
+    }
+
+    fn try_weighted(&mut self) -> Result<()> {
+        if let Some(learned) =
+            within_limits(Weighted::default().learn(self.training, self.context))?
+        {
+            self.offer(Candidate::new("weighted", learned));
+        }
+        Ok(())
+    }
+
+    /// Takes a candidate unless the best so far, which is plainer, predicts about as well.
+    fn offer(&mut self, rival: Candidate) {
+        if let Some(best) = &self.best {
+            let mut lead = LEAST_LEAD;
+            if self.is_small() && self.suggests_rules {
+                let by_chance = CLEAR_DEVIATIONS * (best.variance() + rival.variance()).sqrt();
+                lead = by_chance.max(CLEAR_SHARE * best.errors);
+            }
+            if best.errors - rival.errors < lead {
+                return;
+            }
+        }
+        let chosen = rival.name.into();
+        self.accept(rival, chosen);
+    }
+
+    fn accept(&mut self, mut candidate: Candidate, mut chosen: Message) {
+        if let Some(best) = &self.best {
+            chosen.push(format!(", which predicts better than {}", best.name));
+        }
+        candidate.learned.report.say("Chosen", chosen);
+        candidate.learned.report.fact("chosen", candidate.name);
+        self.best = Some(candidate);
+    }
 }

@@ -9,20 +9,20 @@ use crate::stats::Split;
 use crate::symbol::common_prefix;
 use crate::{Context, Error, Result};
 
-/// A transducer over a plain structure, if one makes clearly fewer errors than the rules,
-/// which get this share of new words right.
+/// A transducer over a plain structure, with the name of that, if one clearly beats a model that
+/// gets the share `to_beat` of new words wrong.
 pub fn better_than(
-    rules: f64,
+    to_beat: f64,
     pairs: &Pairs,
     splits: &[Split],
     context: &Context,
-) -> Result<Option<(Learned, Estimate)>> {
+) -> Result<Option<(Learned, String)>> {
     if !follows_prefixes(pairs) {
         return Ok(None);
     }
     let mut best = None;
     let tested: usize = splits.iter().map(|split| split.tested.len()).sum();
-    let mut limit = ((1.0 - rules) * tested as f64).round() as usize * CLEARLY_FEWER_PERCENT / 100;
+    let mut limit = (to_beat * tested as f64).round() as usize * CLEARLY_FEWER_PERCENT / 100;
     for structure in STRUCTURES {
         let fill = Fill { structure: structure.to_owned(), ..Fill::default() };
         let mut wrong = errors(&fill, pairs, &splits[0], context)?;
@@ -40,10 +40,8 @@ pub fn better_than(
     }
     let Some((fill, wrong)) = best else { return Ok(None) };
     let Some(mut learned) = filled(&fill, pairs, context)? else { return Ok(None) };
-    let choice =
-        message!("fill " [structure = fill.structure] ", which predicts better than rules");
-    learned.report.say("Chosen", choice);
-    Ok(Some((learned, Estimate::new(pairs, splits, wrong))))
+    learned.report.append(Estimate::new(pairs, splits, wrong).report());
+    Ok(Some((learned, fill.structure)))
 }
 
 /// Whether outputs begin more alike when their inputs do, as under any of the structures. It spares

@@ -2,12 +2,51 @@
 
 use crate::stats::Folds;
 
+// Samples.
+
+/// How many pairs n-grams are tried on, how many show what the pairs look like, and how many rules
+/// are first tried on. A search for rules that do not exist is slow on more.
+pub const SAMPLED_PAIRS: usize = 3000;
+pub const SURVEYED_PAIRS: usize = 500;
+pub const PROBED_PAIRS: usize = 200;
+/// A row of more bytes than this stays out of the sample.
+pub const LONGEST_SAMPLED_ROW: usize = 4000;
+/// Up to this many pairs every learner is quick, and every estimate is rough.
+pub const FEW_PAIRS: usize = 400;
+
+// What is worth trying. Errors are shares of new words.
+
+/// Rules are not tried if less than this share of the output is copied from the input.
+pub const LEAST_COPIED: f64 = 0.4;
+/// On the sample, rules may make this many times the errors of n-grams.
+pub const KEEPING_UP: f64 = 0.8;
+/// With so few errors, no other model could be much better.
+pub const SETTLING_ERRORS: f64 = 0.02;
+/// So few errors are mostly noise, unless n-grams make fewer.
+pub const FEW_ERRORS: f64 = 0.05;
+/// Pairs on which a model makes so few errors are regular enough for rules or a plain structure.
+pub const REGULAR_ERRORS: f64 = 0.1;
+/// Networks seldom make less than this share of the errors of n-grams.
+pub const LEAST_NETWORK_ERRORS: f64 = 0.35;
+/// The work that `mealy` gets. Runs of a small machine need far less.
+pub const MEALY_STEPS: usize = 20_000_000;
+pub const MEALY_STEPS_PER_SYMBOL: usize = 500;
+
+// What displaces a plainer model.
+
+/// How much lower the share of errors must be.
+pub const LEAST_LEAD: f64 = 0.01;
+/// Against rules on few pairs, the lead must be so many standard deviations, and this share of
+/// their errors. The forms of one stem give each other away, which flatters a model that memorises.
+pub const CLEAR_DEVIATIONS: f64 = 3.0;
+pub const CLEAR_SHARE: f64 = 0.5;
+
+// Structures for `fill`.
+
+/// Simplest first.
+pub const STRUCTURES: [&str; 3] = ["isl:1", "slots", "isl:2"];
 /// Each fold fills a structure once more, so only small data has several.
 pub const FOLDS: Folds = Folds { parts: 5, most_tested: 2000, enough_tested: 150 };
-/// Structures are tried if the rules get at most this share of new words right.
-pub const ROOM_BELOW: f64 = 0.9;
-/// Those structures, simplest first.
-pub const STRUCTURES: [&str; 3] = ["isl:1", "slots", "isl:2"];
 /// To be chosen, one may make at most this share of the errors of the best so far.
 pub const CLEARLY_FEWER_PERCENT: usize = 75;
 /// How many symbols one is tried on; for a large alphabet, so many uses of each symbol.

@@ -120,6 +120,9 @@ impl Model {
                 "only an acceptor or a transducer can be sampled, and this is a {} model",
                 self.machine.kind()
             ))),
+            Role::Weighing(_) => Err(Error::unsupported(
+                "a weighted model cannot be sampled; apply it to a list of inputs",
+            )),
             Role::Mapping(_) if options.characteristic => {
                 self.covering_examples(&[])?.characteristic_pairs(context, emit)
             }

@@ -1,0 +1,187 @@
+//! Learning a weighted model, and trying it on entries that are held out.
+
+use super::calibration::{Calibration, Trial};
+use super::decoder::{Counted, Decoder, Ensemble};
+use super::lexicon::Lexicon;
+use super::network::{Features, Network, Trainer};
+use super::steps::{Step, Steps};
+use super::suspects::{self, Suspect};
+use super::tuning::{self, BEAM, Plan};
+use super::{Weighted, features};
+use crate::corpus::{Pairs, WordList};
+use crate::stats::{Folds, Groups, Split};
+use crate::symbol::{Alphabet, Symbol};
+use crate::{Context, Error, Result, parallel};
+
+/// A model, and how models like it did on inputs that they had not seen.
+pub struct Trained {
+    pub model: Weighted,
+    pub tested: Vec<Tested>,
+}
+
+/// The answer to an input that was held out.
+pub struct Tested {
+    /// The first pair with that input.
+    pub entry: usize,
+    pub output: Vec<Symbol>,
+    pub is_right: bool,
+}
+
+/// Learns n-grams alone from pairs that keep their variants.
+pub fn pair_ngram(pairs: &Pairs, order: usize, context: &Context) -> Result<Trained> {
+    let aligned = Aligned::new(pairs, order, false, context)?;
+    let mut trials = Vec::new();
+    for split in aligned.splits(tuning::NGRAM_FOLDS) {
+        trials.extend(aligned.trials(&split, None)?);
+    }
+    aligned.finish(None, trials)
+}
+
+/// Learns n-grams and networks in both directions.
+///
+/// Each fold trains a network in each direction, and tries them on what it held out. They then
+/// catch up on that, and the networks of all the folds make the model. So no training is wasted.
+pub fn with_networks(pairs: &Pairs, context: &Context) -> Result<Trained> {
+    let aligned = Aligned::new(pairs, tuning::ORDER, true, context)?;
+    let Aligned { lexicon, steps, paths, alphabet, .. } = &aligned;
+    let features = features::of_units_and_steps(lexicon, steps, paths, alphabet);
+    let plan = Plan::for_steps(paths.symbols().len());
+    let mut mirrored = paths.clone();
+    mirrored.mirror();
+    let ngram_weight = tuning::NGRAM_WEIGHT;
+    let mut ensemble = Ensemble { forward: Vec::new(), backward: Vec::new(), ngram_weight };
+    let mut trials = Vec::new();
+    let splits = aligned.splits(plan.folds(lexicon.len()));
+    for (split, fold) in splits.iter().zip(0..) {
+        context.progress("training networks", fold, Some(splits.len() as u64))?;
+        let (forward, backward) = parallel::join(
+            || aligned.train(paths, split, &features, &plan, 2 * fold),
+            || aligned.train(&mirrored, split, &features, &plan, 2 * fold + 1),
+        );
+        let (forward, backward) = (forward?, backward?);
+        let on_trial = Ensemble {
+            forward: vec![forward.on_trial],
+            backward: vec![backward.on_trial],
+            ngram_weight,
+        };
+        trials.extend(aligned.trials(split, Some(&on_trial))?);
+        ensemble.forward.push(forward.caught_up);
+        ensemble.backward.push(backward.caught_up);
+    }
+    aligned.finish(Some(ensemble), trials)
+}
+
+/// A network before and after it has seen the entries that its fold held out.
+struct Stages {
+    on_trial: Network,
+    caught_up: Network,
+}
+
+struct Aligned<'a> {
+    lexicon: Lexicon,
+    steps: Steps,
+    paths: WordList,
+    order: usize,
+    alphabet: &'a Alphabet,
+    context: &'a Context,
+}
+
+impl<'a> Aligned<'a> {
+    fn new(
+        pairs: &'a Pairs,
+        order: usize,
+        splits_marks: bool,
+        context: &'a Context,
+    ) -> Result<Self> {
+        if pairs.inputs.symbols().len() > tuning::MOST_SYMBOLS {
+            return Err(Error::limit("input symbols for a weighted model", tuning::MOST_SYMBOLS));
+        }
+        let lexicon = Lexicon::align(pairs, splits_marks, context)?;
+        let (steps, paths) = lexicon.paths();
+        Ok(Self { lexicon, steps, paths, order, alphabet: &pairs.alphabet, context })
+    }
+
+    /// The outputs of one input stay on one side.
+    fn splits(&self, folds: Folds) -> Vec<Split> {
+        Groups::by_key(self.lexicon.len(), |entry| &self.lexicon.inputs[entry]).folds(folds)
+    }
+
+    fn count(&self, entries: &[usize], both_ways: bool) -> Counted {
+        Counted::new(
+            &self.steps,
+            &self.paths.select(entries.iter().copied()),
+            self.order,
+            both_ways,
+        )
+    }
+
+    fn train(
+        &self,
+        paths: &WordList,
+        split: &Split,
+        features: &[Features; 2],
+        plan: &Plan,
+        seed: u64,
+    ) -> Result<Stages> {
+        let mut trainer = Trainer::new(&self.steps, features, plan.design, seed);
+        let mut examples: Vec<&[Step]> =
+            split.training.iter().map(|&entry| &paths[entry]).collect();
+        trainer.train(&examples, plan.epochs, tuning::RATE, self.context)?;
+        let on_trial = trainer.network();
+        for _ in 0..tuning::CATCHING_UP_REPEATS {
+            examples.extend(split.tested.iter().map(|&entry| &paths[entry]));
+        }
+        let epochs = plan.epochs * tuning::CATCHING_UP_EPOCHS;
+        trainer.train(&examples, epochs, tuning::CATCHING_UP_RATE, self.context)?;
+        Ok(Stages { on_trial, caught_up: trainer.network() })
+    }
+
+    /// What the training part of a split proposes for each input of the tested part.
+    fn trials(&self, split: &Split, ensemble: Option<&Ensemble>) -> Result<Vec<(Trial, Tested)>> {
+        let Self { lexicon, steps, .. } = self;
+        let counted = self.count(&split.training, ensemble.is_some());
+        let decoder = Decoder { steps, counted: &counted, ensemble };
+        let is_asked = |&entry: &usize| {
+            lexicon.is_first(entry) && lexicon.inputs[entry].len() <= super::LONGEST_INPUT
+        };
+        parallel::try_map(split.tested.iter().copied().filter(is_asked), |entry| {
+            self.context.check()?;
+            let input = &lexicon.inputs[entry];
+            let proposals = decoder.propose(input, &lexicon.units.read(input, self.alphabet), BEAM);
+            let right = proposals.iter().position(|it| lexicon.lists(input, &it.output));
+            let trial = Trial { costs: proposals.iter().map(|it| it.cost).collect(), right };
+            Ok((
+                trial,
+                Tested { entry, output: proposals[0].output.clone(), is_right: right == Some(0) },
+            ))
+        })
+    }
+
+    fn suspects(&self) -> Result<Vec<Suspect>> {
+        let mut suspects = Vec::new();
+        for split in self.splits(tuning::SUSPECT_FOLDS) {
+            let counted = self.count(&split.training, false);
+            let rest = Decoder { steps: &self.steps, counted: &counted, ensemble: None };
+            let found = parallel::try_map(split.tested, |entry| {
+                self.context.check()?;
+                Ok(Suspect::find(entry, &self.paths[entry], &self.lexicon, rest, self.alphabet))
+            })?;
+            suspects.extend(found.into_iter().flatten());
+        }
+        Ok(suspects::worst(suspects))
+    }
+
+    fn finish(self, ensemble: Option<Ensemble>, trials: Vec<(Trial, Tested)>) -> Result<Trained> {
+        let (trials, tested): (Vec<_>, _) = trials.into_iter().unzip();
+        let model = Weighted {
+            suspects: self.suspects()?,
+            order: self.order,
+            lexicon: self.lexicon,
+            ensemble,
+            calibration: Calibration::fit(&trials),
+            paths: (self.steps, self.paths).into(),
+            counted: Default::default(),
+        };
+        Ok(Trained { model, tested })
+    }
+}

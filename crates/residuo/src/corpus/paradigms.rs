@@ -31,7 +31,7 @@ pub struct Paradigms {
     pub alphabet: Alphabet,
     /// How the forms were split.
     pub spelling: Spelling,
-    /// The name of each inflection.
+    /// The name of each inflection. Each has at least one form.
     pub columns: Vec<String>,
     /// The rows. Each has at least one form.
     pub lexemes: Vec<Lexeme>,
@@ -73,9 +73,12 @@ impl Paradigms {
             lexemes,
         };
         table.settle(overruled, report);
+        let is_filled = |&column: &usize| table.lexemes.iter().any(|it| it.forms[column].is_some());
+        let mut order = Vec::from_iter((0..table.columns.len()).filter(is_filled));
         if !lemmas.is_empty() {
-            table.sort_columns();
+            order.sort_by_key(|&column| &table.columns[column]);
         }
+        table.keep_columns(&order);
         Ok(table.with_symbols([]))
     }
 
@@ -105,10 +108,8 @@ impl Paradigms {
         }
     }
 
-    fn sort_columns(&mut self) {
-        let mut order = Vec::from_iter(0..self.columns.len());
-        order.sort_by_key(|&column| &self.columns[column]);
-        self.columns.sort();
+    fn keep_columns(&mut self, order: &[usize]) {
+        self.columns = order.iter().map(|&column| self.columns[column].clone()).collect();
         for Lexeme { forms, .. } in &mut self.lexemes {
             *forms = order.iter().map(|&column| forms[column].take()).collect();
         }

@@ -102,6 +102,9 @@ fn eval_tests_each_form_from_the_rest_of_its_row() {
     // `marat` may end in /d/, and any form with `ge` may hide a vowel after it.
     assert_eq!((scores.determined, scores.determined_correct), (Some(2), 1));
     assert_eq!(scores.errors[0].input, "my dear of marat");
+    let listed = "lemma\tfeatures\tform\nx\tsg\tsul\nx\tloc\tsulun\nx\tdual\tsulo\n";
+    let scores = model().test(Source::text(listed)).unwrap();
+    assert_eq!((scores.total, scores.correct, &scores.unknown_features[0][..]), (3, 2, "dual"));
 }
 
 #[test]

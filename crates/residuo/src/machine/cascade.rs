@@ -11,6 +11,9 @@ use crate::text::Names;
 use crate::transducer::{Builder, Compiled, Direction, Relation, Support, Transducer};
 use crate::{Context, Error, Report, Result};
 
+/// Past this many states, those that are alike are merged before the next stage multiplies them.
+const WORTH_MERGING: usize = 100;
+
 /// Several parts, each of which rewrites the output of the one before.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,6 +50,9 @@ impl Part {
         }
         for stage in &self.stages {
             before = before.then(stage, context)?;
+            if before.state_count() > WORTH_MERGING {
+                before = before.merged(context)?;
+            }
         }
         Ok(before.union(bypass))
     }

@@ -8,7 +8,7 @@ use super::page::{Page, Walk, cut};
 use crate::error::within_limits;
 use crate::machine::cascade::Part;
 use crate::machine::outline::{Action, Outline, StateOutline, minimal_for_display, state_title};
-use crate::machine::rules::Rules;
+use crate::machine::rules::{Boundaries, Rules};
 use crate::machine::{Exceptions, Machine, Mapping};
 use crate::report::counted;
 use crate::symbol::{StateId, Symbol};
@@ -39,14 +39,24 @@ struct Stage {
 /// Stages that the inputs of some exceptions bypass.
 type Run = (Exceptions, Vec<Stage>);
 
-fn runs(model: &Model, page: &Page<'_>) -> Result<Vec<Run>> {
+/// The stages for the path of a `word`, or else for the whole picture.
+fn runs(model: &Model, word: Option<&[Symbol]>, page: &Page<'_>) -> Result<Vec<Run>> {
     if let Machine::Rules(Rules { rules, inventory }) = model.machine() {
         let room = page.context.with_max_states(MOST_BUILT);
+        // Each rule is drawn by itself, and one that need not wait on unknown symbols is smaller.
+        let mut inventory = inventory.clone();
+        inventory.closed |=
+            word.unwrap_or_default().iter().all(|it| it.index() < model.alphabet.len());
+        if inventory.boundaries == Boundaries::Dropped {
+            inventory.boundaries = Boundaries::Kept;
+        }
         let mut stages = Vec::new();
         for (rule, number) in rules.iter().zip(1..=MOST_STAGES + 1) {
-            let alone = Rules { rules: vec![rule.clone()], inventory: inventory.clone() };
-            let machines = within_limits(alone.stages(&model.alphabet, &room))?.unwrap_or_default();
+            let mut alone = Rules { rules: vec![rule.clone()], inventory: inventory.clone() };
             let title = alone.summary(page.names).replacen('1', &number.to_string(), 1);
+            // A picture shows what an optional rule does where it applies.
+            alone.rules[0].rate = rule.rate.filter(|_| word.is_some());
+            let machines = within_limits(alone.stages(&model.alphabet, &room))?.unwrap_or_default();
             stages.push(Stage { title: Some(title), machines });
         }
         return Ok(vec![(model.exceptions.clone(), stages)]);
@@ -74,7 +84,7 @@ fn begin<'a>(stage: &'a Stage, page: &mut Page<'_>) -> Option<&'a Transducer> {
 }
 
 pub(super) fn whole(model: &Model, page: &mut Page<'_>) -> Result<()> {
-    let runs = runs(model, page)?;
+    let runs = runs(model, None, page)?;
     let mut stages = runs.iter().flat_map(|(_, stages)| stages);
     for stage in stages.by_ref().take(MOST_STAGES) {
         let Some(machine) = begin(stage, page) else { continue };
@@ -95,7 +105,7 @@ pub(super) fn whole(model: &Model, page: &mut Page<'_>) -> Result<()> {
 /// Draws the word's path through each stage.
 pub(super) fn path(model: &Model, mut word: Vec<Symbol>, page: &mut Page<'_>) -> Result<()> {
     let mut drawn = 0;
-    for (exceptions, stages) in runs(model, page)? {
+    for (exceptions, stages) in runs(model, Some(&word), page)? {
         if let Some(listed) = exceptions.inputs.find(&word) {
             word = exceptions.outputs[listed].to_vec();
             continue;

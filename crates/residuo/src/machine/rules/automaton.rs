@@ -19,6 +19,13 @@ const UNMADE: State = State::MAX;
 /// How many numbers an automaton may hold before it starts afresh.
 const MOST_HELD: usize = 1 << 24;
 
+/// A position in a word, with the verdict on what follows it.
+#[derive(Clone, Copy, Default)]
+pub struct Site {
+    pub at: u32,
+    pub verdict: u32,
+}
+
 /// The classes of symbols that some expressions cannot tell apart.
 #[derive(Clone)]
 pub struct Partition {
@@ -179,6 +186,27 @@ impl Automaton {
     #[inline]
     pub fn next(&mut self, state: State, symbol: Symbol) -> State {
         self.next_by_class(state, self.partition.class(symbol))
+    }
+
+    /// Reads a word from its end, and fills the start of `sites` with the positions at which some
+    /// case holds, last first. It says how many there are.
+    #[inline]
+    pub fn scan(&mut self, word: &[Symbol], sites: &mut Vec<Site>) -> usize {
+        if sites.len() <= word.len() {
+            sites.resize(word.len() + 1, Site::default());
+        }
+        let (mut state, mut at, mut found) = (Self::START, word.len(), 0);
+        loop {
+            // Each position is written down, and kept only if it counts, which saves a branch.
+            let verdict = self.verdict(state);
+            sites[found] = Site { at: at as u32, verdict };
+            found += usize::from(verdict != 0);
+            if at == 0 {
+                return found;
+            }
+            at -= 1;
+            state = self.next(state, word[at]);
+        }
     }
 
     #[inline]

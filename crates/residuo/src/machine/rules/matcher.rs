@@ -4,7 +4,7 @@
 //! position which cases have their target and context ahead. Another goes with the sweep, and
 //! knows which have their context behind. The first case that both name applies.
 
-use super::automaton::{Automaton, State};
+use super::automaton::{Automaton, Site, State};
 use super::lowered::{BREAK, Case, Edit, Lowered, Pass, Regex, Slot, UNKNOWN};
 use super::{Rule, Segments, Sweep};
 use crate::symbol::Symbol;
@@ -21,6 +21,8 @@ pub(super) struct Bimachine {
     pub between: Vec<Symbol>,
     pub behind: Automaton,
     pub ahead: Automaton,
+    /// Whether any case has a context behind it.
+    looks_behind: bool,
     /// The size of the alphabet.
     symbols: usize,
 }
@@ -29,8 +31,7 @@ pub(super) struct Bimachine {
 #[derive(Clone, Default)]
 struct Scratch {
     output: Vec<Symbol>,
-    /// The verdict of the automaton ahead at each position.
-    verdicts: Vec<u32>,
+    sites: Vec<Site>,
 }
 
 impl Bimachine {
@@ -68,6 +69,7 @@ impl Bimachine {
             between: pass.between.clone(),
             behind: Automaton::new(symbols, &behind),
             ahead: Automaton::new(symbols, &ahead),
+            looks_behind: behind.iter().any(|contexts| !contexts.is_empty()),
             symbols,
         }
     }
@@ -115,70 +117,60 @@ impl Bimachine {
         agrees: &mut impl FnMut() -> bool,
     ) -> bool {
         self.direction.orient(word);
-        let changed = self.could_apply(word) && self.sweep(word, scratch, agrees);
+        let found = self.ahead.scan(word, &mut scratch.sites);
+        let changed =
+            found > 0 && self.sweep(word, &scratch.sites[..found], &mut scratch.output, agrees);
         self.direction.orient(word);
         changed
-    }
-
-    /// Whether the automaton ahead finds anything. For most words and rules it does not.
-    #[inline]
-    fn could_apply(&mut self, word: &[Symbol]) -> bool {
-        let mut state = Automaton::START;
-        let mut found = self.ahead.verdict(state);
-        for &symbol in word.iter().rev() {
-            state = self.ahead.next(state, symbol);
-            found |= self.ahead.verdict(state);
-        }
-        found != 0
     }
 
     fn sweep(
         &mut self,
         word: &mut Vec<Symbol>,
-        scratch: &mut Scratch,
+        sites: &[Site],
+        output: &mut Vec<Symbol>,
         agrees: &mut impl FnMut() -> bool,
     ) -> bool {
-        let Scratch { output, verdicts } = scratch;
-        self.ahead.tidy();
-        self.behind.tidy();
-        verdicts.clear();
-        verdicts.resize(word.len() + 1, self.ahead.verdict(Automaton::START));
-        let mut state = Automaton::START;
-        for (&symbol, verdict) in word.iter().zip(verdicts.iter_mut()).rev() {
-            state = self.ahead.next(state, symbol);
-            *verdict = self.ahead.verdict(state);
-        }
         output.clear();
         // The word before `copied` is accounted for in the output, and `behind` has read `seen`
         // symbols of the output or of the word.
         let (mut behind, mut seen, mut copied) = (Automaton::START, 0, 0);
         let mut changed = false;
-        for (at, &verdict) in verdicts.iter().enumerate() {
-            if verdict == 0 || at < copied {
+        for &Site { at, verdict } in sites.iter().rev() {
+            let at = at as usize;
+            if at < copied {
                 continue;
             }
-            output.extend_from_slice(&word[copied..at]);
-            copied = at;
-            let before = if self.iterates { &output[..] } else { &word[..at] };
-            for &symbol in &before[seen..] {
-                behind = self.behind.next(behind, symbol);
+            if self.looks_behind {
+                if self.iterates {
+                    output.extend_from_slice(&word[copied..at]);
+                    copied = at;
+                }
+                let before = if self.iterates { &output[..] } else { &word[..at] };
+                for &symbol in &before[seen..] {
+                    behind = self.behind.next(behind, symbol);
+                }
+                seen = before.len();
             }
-            seen = before.len();
             let Some(case) = self.case(behind, verdict) else { continue };
+            output.extend_from_slice(&word[copied..at]);
             let start = output.len();
-            let end = at + self.edit(case, &word[at..], output);
-            if output[start..] == word[at..end] {
-                copied = end;
+            copied = at + self.edit(case, &word[at..], output);
+            if output[start..].iter().eq(&word[at..copied]) {
+                continue;
             } else if agrees() {
-                (copied, changed) = (end, true);
+                changed = true;
             } else {
                 output.truncate(start);
+                copied = at;
             }
         }
         if changed {
             output.extend_from_slice(&word[copied..]);
             std::mem::swap(word, output);
         }
+        self.ahead.tidy();
+        self.behind.tidy();
         changed
     }
 

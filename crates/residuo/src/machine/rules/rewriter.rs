@@ -168,7 +168,10 @@ impl Rewriter for Deriver<'_> {
         }
         let earlier = self.admitted.iter().filter(|_| self.admitted.len() < MOST_ADMITTED);
         let admitted = sorted_set(earlier.map(String::as_str).chain(beyond(self.own.len())));
-        self.compile(admitted.into_iter().map(str::to_owned).collect()).map(|()| true)
+        let owned = |names: Vec<&str>| names.into_iter().map(str::to_owned).collect();
+        let (with_earlier, alone) = (owned(admitted), owned(sorted_set(beyond(self.own.len()))));
+        // Indices may multiply out too far over the symbols of all the words, but not of this one.
+        self.compile(with_earlier).or_else(|_| self.compile(alone)).map(|()| true)
     }
 
     fn variants(&mut self, input: &[Symbol]) -> Result<Variants> {
@@ -177,7 +180,11 @@ impl Rewriter for Deriver<'_> {
     }
 
     fn check_limits(&mut self) -> Result<()> {
-        self.failure.take().map_or(Ok(()), Err)
+        match self.failure.take() {
+            Some(error) => Err(error),
+            None if self.matchers.len() < self.rules.rules.len() => self.compile(Vec::new()),
+            None => Ok(()),
+        }
     }
 
     fn explain(&mut self, input: &[Symbol], names: Names<'_>) -> String {

@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 
 use super::steps::{Steps, Tapes, explore};
 use super::{Complete, History};
-use crate::error::within_limits;
 use crate::machine::rules::automaton::{Automaton, State};
 use crate::machine::rules::lowered::UNKNOWN;
 use crate::symbol::{Symbol, sorted_set};
@@ -19,8 +18,6 @@ use crate::{Context, Result};
 const MOST_HELD: usize = 5;
 /// The most steps that are spent on finding how many must be.
 const MOST_STEPS: usize = 20_000_000;
-/// The most states times symbols. Past that, two transducers are much smaller.
-const MOST_ARCS: usize = 2_000_000;
 
 type Held = SmallVec<[Symbol; MOST_HELD]>;
 
@@ -53,15 +50,9 @@ pub fn lookahead(way: &Complete) -> Option<usize> {
     None
 }
 
-/// The transducer of a pass that has a [`lookahead`], unless it would be large.
-pub fn transducer(
-    way: &Complete,
-    tapes: Tapes<'_>,
-    context: &Context,
-) -> Result<Option<Transducer>> {
-    let room = context.with_max_states(context.max_states.min(MOST_ARCS / (tapes.count + 1)));
-    let holding = Holding { way, verdicts: RefCell::default() };
-    within_limits(explore(&holding, way.pass.direction, tapes, &room))
+/// The transducer of a pass that has a [`lookahead`].
+pub fn transducer(way: &Complete, tapes: Tapes<'_>, context: &Context) -> Result<Transducer> {
+    explore(&Holding { way, verdicts: RefCell::default() }, way.pass.direction, tapes, context)
 }
 
 struct Holding<'a> {

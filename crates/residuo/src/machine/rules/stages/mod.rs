@@ -15,14 +15,19 @@ use super::Sweep;
 use super::automaton::{Automaton, State};
 use super::lowered::{Edit, Lowered, Pass};
 use super::matcher::Bimachine;
+use crate::error::within_limits;
 use crate::symbol::Symbol;
 use crate::transducer::{Direction, Transducer};
 use crate::{Context, Result};
 
 /// The most states of an automaton that follows a rule's contexts on one side.
 const MAX_CONTEXT_STATES: usize = 50_000;
-/// Over more symbols than this, a rule is read in the direction that holds fewer of them back.
-const FEW_SYMBOLS: usize = 256;
+/// Over more symbols than this, holding them back multiplies the states of rules that are composed.
+/// A rule is then read in the direction that holds fewer, or else flagged unless it stays small.
+const FEW_SYMBOLS: usize = 64;
+const FEW_STATES: usize = 16;
+/// The most states of any transducer that holds symbols back.
+const MOST_HOLDING_STATES: usize = 20_000;
 
 /// The transducers that compute a rule over `count` symbols. Only the `sure` ones are no guess.
 pub(super) fn of(
@@ -55,8 +60,11 @@ fn of_pass(pass: &Pass, tapes: Tapes<'_>, context: &Context) -> Result<Vec<Trans
     if tapes.count > FEW_SYMBOLS {
         bounded.sort_by_key(|(lookahead, _)| *lookahead);
     }
-    for (_, way) in bounded {
-        if let Some(transducer) = holding::transducer(way, tapes, context)? {
+    for (lookahead, way) in bounded {
+        let is_costly = tapes.count > FEW_SYMBOLS && lookahead > 1;
+        let most = if is_costly { FEW_STATES } else { MOST_HOLDING_STATES };
+        let room = context.with_max_states(most.min(context.max_states));
+        if let Some(transducer) = within_limits(holding::transducer(way, tapes, &room))? {
             return Ok(vec![transducer]);
         }
     }

@@ -47,3 +47,34 @@ fn symbols_that_the_table_lacks_are_named() {
     );
     scratch.refuses("residuo learn examples/veluna.tsv --features absent.tsv", &["absent.tsv"]);
 }
+
+#[test]
+fn a_file_of_rules_is_a_model_for_every_command() {
+    let scratch = Scratch::new();
+    scratch.write("voicing.rules", "[-son] -> [+voice] / V _ V\n");
+    scratch.write("apocope.rules", "V -> 0 / _ #\n");
+    scratch.write("both.rules", "[-son] -> [+voice] / V _ V\nV -> 0 / _ #\n");
+    scratch.ok("residuo compose voicing.rules apocope.rules -o both.json");
+    assert_eq!(scratch.ok("echo ata | residuo apply both.json"), "ad\n");
+    assert!(scratch.ok("residuo compare both.json both.rules").contains("equal"));
+    assert_eq!(scratch.run("residuo compare voicing.rules both.rules").code, Some(1));
+    scratch.ok("residuo sample both.rules -n 50 > pairs.tsv");
+    assert_eq!(scratch.json("residuo eval both.rules pairs.tsv --json")["accuracy"], 1.0);
+    assert!(scratch.ok("residuo draw both.rules -o -").contains("V → ∅ / _ #"));
+    scratch.ok("residuo export both.rules --format foma -o both.att");
+    assert_eq!(scratch.ok("echo at+a | residuo apply both.att"), "ad\n");
+}
+
+#[test]
+fn a_table_of_features_takes_the_place_of_the_built_in_ones() {
+    let scratch = Scratch::new();
+    scratch.write("table.tsv", "segment\tson\tvoi\nB\t-\t+\nP\t-\t-\n");
+    scratch.write("devoicing.rules", "[-son] -> [-voice]\n");
+    assert_eq!(scratch.ok("echo Bb | residuo apply devoicing.rules"), "Bp\n");
+    let table = "devoicing.rules --features table.tsv";
+    assert_eq!(scratch.ok(&format!("echo Bb | residuo apply {table}")), "Pb\n");
+    let onto_table = format!("residuo export {table} --format rules -o table.tsv");
+    scratch.refuses(&onto_table, &["would replace the feature table"]);
+    scratch.refuses("residuo show re:a --features table.tsv", &["--features", "a file of rules"]);
+    scratch.refuses("cp devoicing.rules rules.txt; residuo show rules.txt", &["ends in .rules"]);
+}

@@ -26,7 +26,7 @@ fn shown(model: &Model) -> String {
     model.show(&all, &Context::default()).unwrap().to_string()
 }
 
-/// Holds a file, its export and what `show` prints of it to pairs such as `bad>bat`.
+/// Holds a file, and its export, to pairs such as `bad>bat`.
 fn check(rules: &str, pairs: &str) {
     let model = typed(rules);
     for model in [typed(&exported(&model)), model] {
@@ -130,6 +130,7 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("a -> e optional 130%", 17, "under 100%"),
         ("T = {ts, dz}", 5, "single segments"),
         ("syllables: yes", 11, "sonority, marked"),
+        ("a -> e / _ i  # Raising", 15, "start a comment with //"),
         ("onset: pr", 1, "onsets"),
     ] {
         let fault =

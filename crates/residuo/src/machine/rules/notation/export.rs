@@ -3,7 +3,10 @@
 use super::tokens::{COMMENT, is_blank, quote};
 use super::{Notation, RuleFile, Setting};
 use crate::machine::Exceptions;
-use crate::machine::rules::{Boundaries, Inventory, NamedClass, Rules, Syllables};
+use crate::machine::rules::{
+    Boundaries, Inventory, MORPHEME_BOUNDARY, NamedClass, Rules, STRESS_MARKS, SYLLABLE_BOUNDARY,
+    Syllables,
+};
 use crate::report::listed;
 use crate::segments::ipa::Tradition;
 use crate::symbol::{Symbol, distinct};
@@ -64,12 +67,22 @@ pub fn declarations(names: Names<'_>, inventory: &Inventory, most: usize) -> Vec
             lines.push(format!("onsets: {list}{comma}"));
         }
     }
-    match inventory.boundaries {
-        Boundaries::Kept => lines.push("boundaries: kept".to_owned()),
-        Boundaries::Segments => lines.push("boundaries: none".to_owned()),
-        Boundaries::Dropped => {}
-    }
+    lines.extend(boundaries(inventory).filter(|_| meets_marks(names, inventory)));
     lines
+}
+
+fn boundaries(inventory: &Inventory) -> Option<String> {
+    match inventory.boundaries {
+        Boundaries::Dropped => None,
+        Boundaries::Kept => Some("boundaries: kept".to_owned()),
+        Boundaries::Segments => Some("boundaries: none".to_owned()),
+    }
+}
+
+/// Whether words may well have boundaries: the rules were typed, or were learned from some.
+fn meets_marks(names: Names<'_>, inventory: &Inventory) -> bool {
+    let mut marks = [MORPHEME_BOUNDARY, SYLLABLE_BOUNDARY].into_iter().chain(STRESS_MARKS);
+    inventory.attested.is_none() || marks.any(|mark| names.alphabet.get(mark).is_some())
 }
 
 fn spelling(Spelling { input, output }: &Spelling) -> Vec<String> {
@@ -100,6 +113,7 @@ fn symbol_lists(names: Names<'_>, inventory: &Inventory) -> (Vec<String>, Vec<St
         format!("{key}: {}", list(symbols.iter().map(|&it| names.alphabet.name(it))))
     };
     let mut seen = Vec::from_iter(inventory.attested.as_ref().map(|symbols| line("seen", symbols)));
+    seen.extend(boundaries(inventory).filter(|_| !meets_marks(names, inventory)));
     seen.extend(inventory.closed.then(|| "unknown symbols: in no class".to_owned()));
     let attested = distinct(inventory.attested.iter().flatten().copied());
     let others: Vec<Symbol> =

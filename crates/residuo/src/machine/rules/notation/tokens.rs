@@ -171,6 +171,9 @@ impl Lexer {
             if rest.is_empty() || rest.starts_with(COMMENT) {
                 return Ok(placed);
             }
+            if self.starts_comment(rest, &placed) {
+                return Err(Fault::new(at, "# is the edge of the word; start a comment with //"));
+            }
             let previous = placed.last().map(|last| &last.token);
             let (tokens, length) = self
                 .next(rest, previous, is_attached)
@@ -184,6 +187,23 @@ impl Lexer {
             }
             at += length;
         }
+    }
+
+    /// Whether `text` is a `#` with prose after it, at a place where nothing can follow the edge.
+    fn starts_comment(&self, text: &str, before: &[Placed]) -> bool {
+        let Some(prose) = text.strip_prefix("# ").map(str::trim_start) else { return false };
+        let word = &prose[..run_length(prose)];
+        let is_landmark = |token: &&Token| {
+            use Token::*;
+            matches!(token, Arrow | Slash | Focus | And | Or | Comma | Semicolon)
+        };
+        word.chars().filter(char::is_ascii_alphabetic).count() > 2
+            && keyword(prose).is_none()
+            && self.class(word, true).is_none_or(|(_, length)| length < word.len())
+            && matches!(
+                before.iter().rev().map(|it| &it.token).find(is_landmark),
+                Some(Token::Arrow | Token::Focus)
+            )
     }
 
     /// The tokens that start `text`, each with its offset, and how many bytes they take.

@@ -68,6 +68,8 @@ fn the_rules_of_a_first_course_do_what_a_textbook_means() {
     check("a → b / b _", "baaa>bbaa");
     check("a → b / b _ iterating from the left", "baaa>bbbb");
     check("a → b / _ b, right to left", "aaab>bbbb");
+    check("Vː → V / _ #", "taːtaː>taːta");
+    check("Cᵢ → ∅ / _ Cᵢ", "atta>ata");
     check("g → k / _ #", "bag>bak baɡ>bak");
 }
 
@@ -131,6 +133,7 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("T = {ts, dz}", 5, "single segments"),
         ("syllables: yes", 11, "sonority, marked"),
         ("a -> e / _ i  # Raising", 15, "start a comment with //"),
+        ("C V -> 2 1", 8, "C1 V2"),
         ("onset: pr", 1, "onsets"),
     ] {
         let fault =

@@ -8,6 +8,7 @@ use crate::machine::rules::{
     Base, Change, Class, Clause, Element, Environment, MAX_PATTERN_LENGTH, MORPHEME_BOUNDARY,
     Piece, Rate, Rule, SYLLABLE_BOUNDARY, Segment, Source, Sweep, Term, Tier,
 };
+use crate::segments::{Sign, Spec};
 
 /// The most targets that the alternatives on the left of one arrow may stand for.
 const MAX_TARGETS: usize = 1000;
@@ -200,10 +201,24 @@ impl Reader<'_> {
                     let piece = self.piece(element, pieces.len(), &segments, clause);
                     pieces.push(piece.map_err(|message| Fault::new(result.at, message))?);
                 }
-                changes.push(Change { target: segments, result: pieces });
+                let change = Change { target: segments, result: pieces };
+                if self.is_numbered(&change) {
+                    return Err(Fault::new(
+                        result.at,
+                        "give the segments indices, as in C1 V2 -> V2 C1",
+                    ));
+                }
+                changes.push(undoing(change, &to));
             }
         }
         Ok(changes)
+    }
+
+    /// Whether a result counts off the segments of its target, as `C V → 2 1` does.
+    fn is_numbered(&self, Change { target, result }: &Change) -> bool {
+        let is_digit = |piece: &Piece| matches!(piece.source, Source::Symbol(it) if self.alphabet.name(it).parse::<u8>().is_ok());
+        let has_class = target.iter().any(|segment| segment.class.as_symbol().is_none());
+        target.len() > 1 && has_class && result.iter().any(is_digit)
     }
 
     /// The rows of segments that a target stands for, with the longer of an optional part first.
@@ -305,6 +320,19 @@ impl Reader<'_> {
         }
         Ok(piece)
     }
+}
+
+/// The change, or if it is written as `Vː → V` is, the one that takes that value away.
+fn undoing(mut change: Change, result: &[Element]) -> Change {
+    if let ([target], [Element::Segment(written)]) = (&change.target[..], result)
+        && let Some(Term { base, values }) = sole_term(&target.class)
+        && let [Spec { feature, sign: Sign::Plus }] = values[..]
+        && *base != Base::Any
+        && *written == Segment::from(*base)
+    {
+        change.result[0].values.push(Spec { feature, sign: Sign::Minus });
+    }
+    change
 }
 
 fn sole_term(class: &Class) -> Option<&Term> {

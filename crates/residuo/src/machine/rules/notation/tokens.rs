@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::symbol::Alphabet;
-use crate::text::{EMPTY_WORD, Segmentation, Spelling, Splitter};
+use crate::text::{EMPTY_WORD, Segmentation, Spelling, Splitter, characters};
 
 /// The ways to write each sign. Of two that start alike, the longer comes first.
 const SIGNS: &[(&str, Token)] = &[
@@ -39,6 +39,9 @@ const SIGNS: &[(&str, Token)] = &[
     ("*", Token::Star),
     ("₀", Token::Star),
     ("=", Token::Equals),
+    ("ᵢ", Token::Index(7)),
+    ("ⱼ", Token::Index(8)),
+    ("ₖ", Token::Index(9)),
 ];
 
 /// The words of the notation, with spaces where any blanks may stand.
@@ -231,7 +234,7 @@ impl Lexer {
             let end = text.find(']').ok_or("this [ is never closed")?;
             one(Token::Features(text[1..end].to_owned()), end + 1)
         } else if first == ']' {
-            Err("this ] closes nothing".to_owned())
+            Err("this ] closes nothing; the edge of a syllable is written .".to_owned())
         } else if let Some((sign, token)) = sign(text) {
             one(token.clone(), sign.len())
         } else if let Some((percent, length)) = percent(text)
@@ -314,7 +317,7 @@ impl Lexer {
 fn marked(text: &str, name: &str) -> Option<(Vec<&'static str>, usize)> {
     let last = name.char_indices().next_back()?.0;
     let tail = text.strip_prefix(&name[..last])?;
-    let mut character = crate::text::characters(tail).next()?;
+    let mut character = characters(tail).next()?;
     if tail[character.len()..].starts_with(':') {
         character = &tail[..=character.len()];
     }

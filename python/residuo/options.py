@@ -13,7 +13,8 @@ Text: TypeAlias = str | PathLike[str] | int | Sequence[str]
 
 Learner: TypeAlias = Literal[
     "auto",
-    "phonology",
+    "rules",
+    "allophones",
     "paradigms",
     "phonotactics",
     "weighted",

@@ -13,6 +13,7 @@ mod affine;
 mod learned;
 mod myers;
 mod ukkonen;
+mod weighted;
 
 pub(crate) use affine::Affine;
 pub use learned::Aligner;

@@ -42,7 +42,7 @@ impl Learn for Auto {
     fn learn(&self, training: &Training<'_>, context: &Context) -> Result<Learned> {
         let Self { features, false_alarms } = self.clone();
         match training.rows.shape() {
-            Shape::Pairs => pairs::learn(&Phonology { features }, training, context),
+            Shape::Pairs => pairs::learn(&Phonology { features, given: None }, training, context),
             Shape::Words => Phonotactics { features, false_alarms }.learn(training, context),
             Shape::Paradigms => {
                 Paradigms { features, ..Paradigms::default() }.learn(training, context)

@@ -32,6 +32,11 @@ impl Learned {
     pub fn fitting_pairs(machine: Machine, pairs: &Pairs, context: &Context) -> Result<Self> {
         let Role::Mapping(mapping) = machine.role() else { unreachable!("pairs give a mapping") };
         let missed = Exceptions::missed_pairs(mapping, pairs, context)?;
+        Ok(Self::missing_pairs(machine, pairs, missed))
+    }
+
+    /// The same, for a mapping that is known to miss the pairs at these increasing positions.
+    pub(crate) fn missing_pairs(machine: Machine, pairs: &Pairs, missed: Vec<usize>) -> Self {
         let mut learned = Self::new(machine, pairs.alphabet.clone());
         learned.exceptions = Exceptions::of_pairs(pairs, &missed);
         let fitted = pairs.len() - missed.len();
@@ -41,7 +46,7 @@ impl Learned {
         let mut in_file_order = missed;
         in_file_order.sort_unstable_by_key(|&position| pairs.lines[position]);
         learned.report_exceptions(in_file_order.iter().map(|&position| pairs.quote(position)));
-        Ok(learned)
+        learned
     }
 
     /// An acceptor with its exceptions, which reports its fit.

@@ -122,9 +122,11 @@ learners! {
     /// Any data: choose the kind of model and its settings from the data (the default)
     "auto" Auto(auto::Auto),
     /// Pairs: ordered phonological rules, with the words that they miss as exceptions
-    "phonology" Phonology(phonology::Phonology),
+    "rules" Phonology(phonology::Phonology),
     /// A table of surface forms: the underlying stems, the affixes and the ordered rules
     "paradigms" Paradigms(paradigms::Paradigms),
+    /// Surface words: which phones are variants of one phoneme, and by what rules
+    "allophones" Allophones(phonology::Allophones),
     /// Words or traces: the grammar or state machine that best tells them from chance
     "phonotactics" Phonotactics(phonotactics::Phonotactics),
     /// Pairs that no short rules describe, such as spelling and sound: the most accurate model

@@ -1,5 +1,6 @@
 //! The kinds of machine that a model can hold, as one type.
 
+pub mod allophones;
 pub mod automaton;
 pub mod cascade;
 mod exceptions;
@@ -42,6 +43,8 @@ pub enum Machine {
     Rules(rules::Rules),
     /// N-grams of aligned pairs, with or without networks.
     Weighted(Box<Weighted>),
+    /// The phones that are variants of one phoneme, with their rules.
+    Allophones(Box<allophones::Allophones>),
     /// A finite automaton.
     Automaton(automaton::Automaton),
     /// A subregular grammar.
@@ -79,6 +82,7 @@ impl Machine {
             Self::Relation(machine) => Role::Mapping(machine),
             Self::Rules(machine) => Role::Mapping(machine),
             Self::Weighted(machine) => Role::Weighing(machine),
+            Self::Allophones(machine) => Role::Mapping(&**machine),
             Self::Automaton(machine) => Role::Language(machine),
             Self::Grammar(machine) => Role::Language(machine),
             Self::Intersection(machine) => Role::Language(machine),
@@ -106,6 +110,7 @@ impl Machine {
             Self::Relation(_) => "relation",
             Self::Rules(_) => "rules",
             Self::Weighted(_) => "weighted",
+            Self::Allophones(_) => "allophones",
             Self::Automaton(_) => "automaton",
             Self::Grammar(_) => "grammar",
             Self::Intersection(_) => "intersection",

@@ -22,3 +22,15 @@ pub fn subset_nats(size: usize, all: usize) -> f64 {
     let rank = size.min(2 * (all - size + 1)).max(1) as f64;
     log(rank * (rank + 1.0)) + binomial_nats(size as f64, all as f64)
 }
+
+/// Spelling out a sequence that has each thing so many times, when their shares are learned on the
+/// way (Krichevsky and Trofimov 1981).
+pub fn adaptive_bits(counts: impl IntoIterator<Item = usize>) -> f32 {
+    let (mut nats, mut total, mut prior) = (0.0, 0.0, 0.0);
+    for count in counts {
+        nats -= lgamma(count as f64 + 0.5) - lgamma(0.5);
+        total += count as f64;
+        prior += 0.5;
+    }
+    ((nats + lgamma(total + prior) - lgamma(prior)) / std::f64::consts::LN_2) as f32
+}

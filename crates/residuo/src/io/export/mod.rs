@@ -154,12 +154,14 @@ fn rules(model: &Model) -> Result<Export> {
     if model.shape() == Shape::Paradigms {
         return rules(&model.phonology()?);
     }
-    let Machine::Rules(rules) = model.machine() else {
-        let kind = model.machine().kind();
-        return Err(Error::option(
-            "format",
-            format!("it needs a model of rules, and this model's kind is {kind}"),
-        ));
+    let rules = match model.machine() {
+        Machine::Rules(rules) => rules,
+        Machine::Allophones(allophones) => &allophones.rules,
+        other => {
+            let why =
+                format!("it needs a model of rules, and this model's kind is {}", other.kind());
+            return Err(Error::option("format", why));
+        }
     };
     let text = rules.to_text(model.names(), model.exceptions());
     Ok(Export {

@@ -14,7 +14,9 @@ use super::scorer::Scorer;
 use super::set::{LETTERS, Letter, Set};
 use super::slot::Slot;
 use super::triggers;
-use super::tuning::{ABSTRACT_RATIO, MAX_ARCHIPHONEMES, MAX_BRANCHES, OUTCOME_RARITY};
+use super::tuning::{
+    ABSTRACT_RATIO, ABSTRACT_USES, MAX_ARCHIPHONEMES, MAX_BRANCHES, OUTCOME_RARITY,
+};
 use crate::Result;
 
 pub struct Archiphonemes {
@@ -24,15 +26,22 @@ pub struct Archiphonemes {
 
 impl Archiphonemes {
     pub fn new(scorer: &Scorer<'_>) -> Self {
-        let read = scorer.sample.inputs.symbol_counts(LETTERS);
-        let written = scorer.sample.wanted.symbol_counts(LETTERS);
-        let proposals = proposals::of_inputs(&Slot::new(scorer, &[], &[]).vacant(false));
+        let mut read = [0; LETTERS];
+        let mut written = [0; LETTERS];
+        for pair in &scorer.sample.pairs {
+            pair.input.iter().for_each(|&letter| read[usize::from(letter)] += 1);
+            pair.wanted.iter().for_each(|&letter| written[usize::from(letter)] += 1);
+        }
+        let slot = Slot::new(scorer, &[], &[]);
+        let mut proposals = proposals::of_inputs(&slot.vacant(&Hypothesis::default()));
+        proposals.retain(|one| one.rewrite.output.sources().is_empty());
         let mut outcomes: Vec<Vec<Rewrite>> = Vec::new();
         for target in scorer.book.all.iter() {
             let at = usize::from(target);
             let own = proposals.iter().filter(|one| one.rewrite.target == target);
             if let Some(commonest) = own.clone().next()
                 && read[at] > (ABSTRACT_RATIO * written[at]).max(1)
+                && (read[at] >= ABSTRACT_USES || scorer.book.is_less_specified(&commonest.rewrite))
             {
                 let common = own.filter(|one| OUTCOME_RARITY * one.count > commonest.count);
                 outcomes.push(common.take(MAX_BRANCHES).map(|one| one.rewrite.clone()).collect());
@@ -52,14 +61,14 @@ impl Archiphonemes {
         self.outcomes.iter().map(|outcomes| outcomes[0].clone())
     }
 
-    /// A branching rule for each letter, or one plain rule for another alphabet, as a start for the
-    /// search; `None` if there is none.
-    pub fn start(&self, scorer: &Scorer<'_>) -> Result<Option<RuleList>> {
+    /// A branching rule for each letter, or one plain rule for another alphabet, after the user's rules, as a
+    /// start for the search; `None` if there is none.
+    pub fn start(&self, given: &[Hypothesis], scorer: &Scorer<'_>) -> Result<Option<RuleList>> {
         if self.outcomes.len() > MAX_ARCHIPHONEMES {
             let rule = Hypothesis::unconditional(self.commonest());
-            return Ok(Some(RuleList::new(scorer, vec![rule])));
+            return Ok(Some(RuleList::new(scorer, [given, &[rule]].concat())));
         }
-        let mut rules: Vec<Hypothesis> = Vec::new();
+        let mut rules = given.to_vec();
         for outcomes in self.outcomes.iter().filter(|outcomes| outcomes.len() > 1) {
             if rules.iter().any(|rule| rule.targets().has(outcomes[0].target)) {
                 continue;
@@ -74,7 +83,7 @@ impl Archiphonemes {
             let by_price = |one: &_, other: &_| slot.price(one).total_cmp(&slot.price(other));
             rules.extend(found.into_iter().min_by(by_price));
         }
-        Ok((!rules.is_empty()).then(|| {
+        Ok((rules.len() > given.len()).then(|| {
             rules.extend(self.defaults(&rules, scorer));
             RuleList::new(scorer, rules)
         }))
@@ -96,8 +105,8 @@ impl Archiphonemes {
         let is_open = |rewrite: &Rewrite| {
             let alone = Hypothesis::unconditional([rewrite.clone()]);
             rules.iter().any(|rule| rule.targets().has(rewrite.target))
-                && !rules.iter().any(|rule| rule.always_changes(rewrite.target, scorer.book.all))
-                && slot.data_cost(&alone) <= slot.idle_data_cost()
+                && !rules.iter().any(|rule| rule.always_changes(rewrite.target, scorer.book))
+                && slot.outcome(&alone).data_cost <= slot.idle_data_cost()
         };
         Hypothesis::unconditional(self.commonest().filter(is_open)).trimmed()
     }

@@ -1,26 +1,27 @@
 //! What it costs to name a class, and the cheapest class for a purpose.
 //!
 //! A class is named by a base and the letters in which it differs from that base. The bases are
-//! nothing, everything, the natural classes of the feature table, and the vowels and consonants.
+//! nothing, everything, `C` and `V`, and the natural classes of the features within those.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::pass::{Class, Segments};
-use super::sample::{self, PairSample};
+use super::given::GivenRules;
+use super::hypothesis::Rewrite;
+use super::place::{Place, Reach};
+use super::prosody::Prosody;
 use super::scored::Scored;
-use super::set::{EDGE, Gains, LETTERS, Letter, OTHER, Set, letter};
-use super::tuning::{
-    BREADTH_BITS, CHOICE_BITS, COMMON_BITS, DESCRIBED_SHARE, EITHER_BITS, MAX_CLASSES,
-    SAMPLE_SYMBOLS, SPEC_SHARE,
-};
-use crate::corpus::Pairs;
+use super::set::{EDGE, Gains, LETTERS, Letter, NOTHING, OTHER, Set};
+use super::tuning::{self, CHOICE_BITS, COMMON_BITS, knob};
+use super::wording::Wording;
+use crate::machine::rules::{self, Class, Segments, Term};
 use crate::segments::letters::Lettering;
 use crate::segments::natural_classes::{self, MAX_SPECS, NaturalClass};
-use crate::segments::{Sign, Spec, vowels};
+use crate::segments::{Sign, Spec, ipa};
 use crate::stats::code_length::choice_bits;
+use crate::symbol::Symbol;
 
 /// A gain that outweighs any cost.
 pub const DECISIVE: f32 = 1000.0;
@@ -28,8 +29,8 @@ pub const DECISIVE: f32 = 1000.0;
 struct Base {
     set: Set,
     bits: f32,
-    /// Empty unless it is a natural class.
-    specs: Vec<Spec>,
+    /// `None` for the empty base.
+    name: Option<Term>,
 }
 
 /// A class with its name.
@@ -40,98 +41,221 @@ pub struct Choice {
     base: usize,
 }
 
-impl Choice {
-    /// A class that is only to be written, as a list.
-    pub fn listing(set: Set) -> Self {
-        Self { set, bits: 0.0, base: 0 }
-    }
-}
-
-/// For each letter, what some feature values make of it; [`EDGE`] where there is no such segment.
+/// For each letter, what a change makes of it: [`NOTHING`] where there is no such segment, and
+/// [`OTHER`] where the data has none.
 pub type Counterparts = [Letter; LETTERS];
 
 pub struct Codebook<'a> {
-    pub segments: &'a Segments<'a>,
+    pub symbols: &'a Segments<'a>,
     pub lettering: Lettering,
-    /// Every letter that a word may have.
+    pub prosody: Prosody,
+    pub given: GivenRules,
+    /// Every letter that a rule may name.
     pub all: Set,
-    /// The cost of naming one letter.
+    /// Those that are not marks.
+    pub segments: Set,
+    /// The places without a tier that make sense for these letters.
+    pub places: Vec<Place>,
+    /// The cost of naming one letter, and of listing it in a class.
     pub letter_bits: f32,
-    /// The cost of naming one value of a feature.
-    pub spec_bits: f32,
-    /// As far as the data shows them.
-    pub vowels: Set,
+    pub member_bits: f32,
+    feature_bits: Vec<f32>,
+    /// For each feature, the letters with each [`Sign`].
+    having: Vec<[Set; 3]>,
     /// Cheapest first.
     bases: Vec<Base>,
+    pub wordings: RefCell<FxHashMap<Vec<Rewrite>, Rc<Wording>>>,
     names: RefCell<FxHashMap<(Set, Set), Choice>>,
     counterparts: RefCell<FxHashMap<Vec<Spec>, Rc<Counterparts>>>,
+    differences: RefCell<FxHashMap<[Letter; 2], Option<Vec<Spec>>>>,
+    homorganic: RefCell<FxHashMap<[Letter; 2], Letter>>,
 }
 
 impl<'a> Codebook<'a> {
-    /// The codebook for some pairs, of which those at `positions` are examined.
-    pub fn new(segments: &'a Segments<'a>, pairs: &Pairs, positions: &[usize]) -> Self {
-        let positions = &positions[..positions.len().min(SAMPLE_SYMBOLS)];
-        let (lettering, all) = sample::lettering(pairs, positions);
-        let mut sample = PairSample::default();
-        sample.extend(pairs, positions, &lettering, SAMPLE_SYMBOLS);
+    /// The codebook for words that are spelt with `letters`.
+    pub fn new(
+        symbols: &'a Segments<'a>,
+        lettering: Lettering,
+        letters: Set,
+        given: GivenRules,
+    ) -> Self {
+        let prosody = Prosody::new(symbols, &lettering, letters);
+        let all = letters - prosody.dropped;
+        let segments = all - prosody.marks;
         let letter_bits = choice_bits(all.len().max(4));
-        let plain = |set, bits| Base { set, bits, specs: Vec::new() };
+        let having = |feature| {
+            [Sign::Plus, Sign::Minus, Sign::Either].map(|sign| {
+                let has = |symbol| symbols.has(symbol, Spec { feature, sign });
+                segments.filter(|letter| lettering.symbol(letter).is_some_and(has))
+            })
+        };
+        let features = &symbols.inventory.features;
+        let mut places = Place::fixed();
+        places.retain(|place| match place.reach {
+            Reach::Step(_) | Reach::Twin => true,
+            Reach::MorphemeEdge => !prosody.morpheme_marks.is_empty(),
+            Reach::SyllableEdge if !prosody.syllable_marks.is_empty() => true,
+            _ => !prosody.vowels.is_empty(),
+        });
         let mut book = Self {
-            segments,
+            symbols,
+            having: (0..features.len()).map(having).collect(),
             lettering,
+            prosody,
+            given,
             all,
+            segments,
+            places,
             letter_bits,
-            spec_bits: SPEC_SHARE * letter_bits,
-            vowels: vowels::find(sample.inputs.iter()).into_iter().map(letter).collect(),
-            bases: vec![plain(Set::EMPTY, 0.0), plain(all, COMMON_BITS)],
+            member_bits: letter_bits + knob(16, CHOICE_BITS),
+            feature_bits: features.iter().map(|name| feature_bits(name)).collect(),
+            bases: vec![Base { set: Set::EMPTY, bits: 0.0, name: None }],
+            wordings: RefCell::default(),
             names: RefCell::default(),
             counterparts: RefCell::default(),
+            differences: RefCell::default(),
+            homorganic: RefCell::default(),
         };
-        book.add_natural_classes();
-        let described = book.bases[2..].iter().fold(Set::EMPTY, |set, base| set | base.set);
-        if (described.len() as f32) < DESCRIBED_SHARE * all.len() as f32 {
-            let sides = [book.vowels, all - book.vowels];
-            book.bases.extend(sides.map(|side| plain(side, letter_bits + CHOICE_BITS)));
-        }
-        book.bases.sort_by(|one, other| {
-            one.bits.total_cmp(&other.bits).then(one.set.len().cmp(&other.set.len()))
-        });
+        book.add_bases();
         book
     }
 
-    fn add_natural_classes(&mut self) {
-        let features = self.segments.inventory.features.len();
-        let signs = [Sign::Plus, Sign::Minus, Sign::Either];
-        let having = |spec| self.having(spec);
-        let classes = natural_classes::find(self.all, features, &signs, having, MAX_CLASSES);
-        for NaturalClass { members, specs } in classes {
-            let breadth = BREADTH_BITS * libm::log2f(members.len() as f32 / 2.0);
-            let has_either = specs.iter().any(|spec| spec.sign == Sign::Either);
-            let either = if has_either { EITHER_BITS } else { 0.0 };
-            let bits = self.spec_bits * specs.len() as f32 + breadth + either;
-            self.bases.push(Base { set: members, bits, specs });
+    fn add_bases(&mut self) {
+        let vowels = self.prosody.vowels;
+        let mut majors = vec![(rules::Base::Any, self.segments)];
+        if !vowels.is_empty() {
+            majors.extend([
+                (rules::Base::Vowel, vowels),
+                (rules::Base::Consonant, self.segments - vowels),
+            ]);
         }
+        // A class takes the first name that is found for it, so the cheap features come first.
+        let mut features = Vec::from_iter(0..self.feature_bits.len());
+        features.retain(|&feature| !self.having[feature].iter().all(|set| set.is_empty()));
+        features
+            .sort_by(|&one, &other| self.feature_bits[one].total_cmp(&self.feature_bits[other]));
+        let unranked = |Spec { feature, sign }| Spec { feature: features[feature], sign };
+        let mut bases = Vec::new();
+        for (base, members) in majors {
+            let bits = if base == rules::Base::Any { tuning::ANY_BITS } else { COMMON_BITS };
+            bases.push(Base { set: members, bits, name: Some(base.into()) });
+            let signs = [Sign::Plus, Sign::Minus, Sign::Either];
+            let having = |spec| self.having(unranked(spec));
+            let most = tuning::MAX_CLASSES;
+            for NaturalClass { members, specs } in
+                natural_classes::find(members, features.len(), &signs, having, most)
+            {
+                let mut values: Vec<Spec> = specs.into_iter().map(unranked).collect();
+                values.sort_unstable();
+                let name = Term { base, values };
+                bases.push(Base {
+                    set: members,
+                    bits: self.natural_bits(&name, members),
+                    name: Some(name),
+                });
+            }
+        }
+        bases.sort_by(|one, other| {
+            one.bits.total_cmp(&other.bits).then(one.set.len().cmp(&other.set.len()))
+        });
+        let mut named = rustc_hash::FxHashSet::from_iter([Set::EMPTY]);
+        bases.retain(|base| named.insert(base.set));
+        bases.truncate(tuning::MAX_CLASSES);
+        self.bases.extend(bases);
+    }
+
+    fn natural_bits(&self, Term { base, values }: &Term, members: Set) -> f32 {
+        let vowels = self.prosody.vowels;
+        let mut bits = knob(17, tuning::NATURAL_BITS)
+            + knob(18, tuning::BREADTH_BITS) * libm::log2f(members.len() as f32 / 2.0);
+        for spec in values {
+            bits += self.feature_bits(spec.feature);
+            bits += if spec.sign == Sign::Either { tuning::EITHER_BITS } else { 0.0 };
+        }
+        if *base != rules::Base::Any {
+            bits += tuning::MAJOR_CLASS_BITS;
+        } else if members.meets(vowels) && !members.is_within(vowels) {
+            bits += knob(19, tuning::STRADDLING_BITS);
+        }
+        bits
+    }
+
+    pub fn feature_bits(&self, feature: usize) -> f32 {
+        self.feature_bits[feature]
     }
 
     /// The letters that have a value.
     pub fn having(&self, spec: Spec) -> Set {
-        self.all.filter(|letter| {
-            self.lettering.symbol(letter).is_some_and(|symbol| self.segments.has(symbol, spec))
-        })
+        self.having[spec.feature][spec.sign as usize]
+    }
+
+    /// Whether the target of a rewrite lacks features, or a value that its result has.
+    pub fn is_less_specified(&self, rewrite: &Rewrite) -> bool {
+        let specified = || self.having.iter().map(|signs| signs[Sign::Either as usize]);
+        let gains_value = |letters: Set| rewrite.result().is_some_and(|it| letters.has(it));
+        let mut lacking = specified().filter(|letters| !letters.has(rewrite.target));
+        lacking.clone().count() == self.having.len()
+            || self.symbols.inventory.ipa.is_none() && lacking.any(gains_value)
+    }
+
+    /// In how many features two letters differ, if both have features.
+    pub fn feature_distance(&self, one: Letter, other: Letter) -> Option<usize> {
+        let is_described =
+            |letter| self.having.iter().any(|signs| signs[Sign::Either as usize].has(letter));
+        let differs = |&&[plus, minus, _]: &&[Set; 3]| {
+            plus.has(one) && minus.has(other) || minus.has(one) && plus.has(other)
+        };
+        (is_described(one) && is_described(other))
+            .then(|| self.having.iter().filter(differs).count())
+    }
+
+    /// The nasals, if a feature says which they are.
+    pub fn nasals(&self) -> Option<Set> {
+        let feature = self.symbols.inventory.column("nasal")?;
+        Some(self.having(Spec { feature, sign: Sign::Plus }))
     }
 
     /// The classes with the shortest names, which are the likeliest tiers.
     pub fn broad_classes(&self) -> impl Iterator<Item = Set> {
-        let broad = |base: &&Base| base.specs.len() <= 1;
-        self.bases.iter().skip(2).filter(broad).map(|base| base.set)
+        let is_broad = |base: &&Base| {
+            base.name
+                .as_ref()
+                .is_some_and(|name| name.values.len() <= usize::from(name.base == rules::Base::Any))
+        };
+        let broad = self.bases.iter().filter(is_broad).take(tuning::BROAD_CLASSES);
+        broad.map(|base| base.set).filter(|&set| set != self.segments)
+    }
+
+    /// Classes within `scope` that have all these letters, each narrower than every cheaper one.
+    pub fn narrow_covers(&self, letters: Set, scope: Set) -> Vec<Set> {
+        let edge = letters & Set::of(EDGE);
+        let listing_bits = self.member_bits * (letters - edge).len() as f32;
+        let mut covers = Vec::new();
+        let mut narrowest = usize::MAX;
+        for Base { set, .. } in self.bases.iter().take_while(|base| base.bits < listing_bits) {
+            if (letters - edge).is_within(*set) && set.is_within(scope) && set.len() < narrowest {
+                narrowest = set.len();
+                covers.push(*set | edge);
+            }
+        }
+        covers.push(letters);
+        covers
     }
 
     /// The class whose gains, less the cost of its name, are greatest.
     pub fn choose(&self, gains: &Gains) -> Choice {
-        let base = self.best_base(gains);
+        let worth = |choice: &Choice| choice.set.total(gains) - choice.bits;
+        let named = self.adjusted(self.best_base(gains), gains);
+        let listed = self.adjusted(0, gains);
+        if worth(&listed) > worth(&named) { listed } else { named }
+    }
+
+    /// A base with each letter added or left out where that pays.
+    fn adjusted(&self, base: usize, gains: &Gains) -> Choice {
         let Base { mut set, mut bits, .. } = self.bases[base];
+        let departure = if base == 0 { 0.0 } else { knob(20, tuning::DEPARTURE_BITS) };
         for letter in self.all.with(EDGE).iter() {
-            let price = if letter == EDGE { COMMON_BITS } else { self.letter_bits };
+            let price = if letter == EDGE { COMMON_BITS } else { self.member_bits + departure };
             let gain = gains[usize::from(letter)];
             if (if set.has(letter) { -gain } else { gain }) > price {
                 set = set.toggled(letter);
@@ -144,16 +268,20 @@ impl<'a> Codebook<'a> {
     /// A base is worth the gains of its members, but no letter is worth more than the price of
     /// listing it. The sums are looked up four letters at a time.
     fn best_base(&self, gains: &Gains) -> usize {
+        let price = self.member_bits + knob(20, tuning::DEPARTURE_BITS);
         let mut sums = [[0.0; 16]; LETTERS / 4];
         let sums = &mut sums[..self.lettering.size().div_ceil(4)];
         let mut ceiling = 0.0;
-        for (sums, gains) in sums.iter_mut().zip(gains.chunks_exact(4)) {
-            for nibble in 1..16usize {
-                let gain = gains[nibble.trailing_zeros() as usize];
-                sums[nibble] =
-                    sums[nibble & (nibble - 1)] + gain.clamp(-self.letter_bits, self.letter_bits);
+        for (chunk, (sums, gains)) in sums.iter_mut().zip(gains.chunks_exact(4)).enumerate() {
+            let mut gains: [f32; 4] = std::array::from_fn(|at| gains[at].clamp(-price, price));
+            if chunk == 0 {
+                gains[usize::from(EDGE)] = 0.0;
             }
-            ceiling += sums.iter().copied().fold(0.0, f32::max);
+            for nibble in 1..16usize {
+                sums[nibble] =
+                    sums[nibble & (nibble - 1)] + gains[nibble.trailing_zeros() as usize];
+            }
+            ceiling += gains.iter().map(|gain| gain.max(0.0)).sum::<f32>();
         }
         let mut best = Scored { value: 0, worth: 0.0 };
         for (position, Base { set, bits, .. }) in self.bases.iter().enumerate().skip(1) {
@@ -173,51 +301,91 @@ impl<'a> Codebook<'a> {
         })
     }
 
-    /// Whether a class is named by features.
-    pub fn is_natural(&self, choice: Choice) -> bool {
-        !self.bases[choice.base].specs.is_empty()
+    /// A class as a rule writes it, without the edge.
+    pub fn write(&self, Choice { set, base, .. }: Choice) -> Class {
+        let symbols = |set: Set| set.iter().filter_map(|letter| self.lettering.symbol(letter));
+        let Base { set: members, name, .. } = &self.bases[base];
+        if set.has(OTHER) != members.has(OTHER) {
+            // Symbols without letters cannot be listed, so all else must be.
+            return match set.has(OTHER) {
+                true => Class::from(rules::Base::Any).without(symbols(self.segments - set)),
+                false => Class::listing(symbols(set)),
+            };
+        }
+        let class = name.clone().map_or_else(Class::default, Class::from);
+        class.with(symbols(set - *members)).without(symbols(*members - set))
     }
 
-    /// A class as a rule writes it.
-    pub fn write(&self, Choice { set, base, .. }: Choice) -> Class {
-        let Base { set: members, specs, .. } = &self.bases[base];
-        let by_exclusion = if self.all.has(OTHER) {
-            set.has(OTHER)
-        } else {
-            set & self.all == self.all || (set & self.all).len() > 2 * (self.all - set).len() + 2
-        };
-        let (features, members) = match (specs.is_empty(), by_exclusion) {
-            (false, _) => (Some(specs.clone()), *members),
-            (true, true) => (Some(Vec::new()), self.all),
-            (true, false) => (None, Set::EMPTY),
-        };
-        let symbols = |set: Set| set.iter().filter_map(|at| self.lettering.symbol(at)).collect();
-        let without = symbols(members - set);
-        Class { features, with: symbols(set - members), without, edge: set.has(EDGE) }
+    fn letter_of(&self, symbol: Option<Symbol>) -> Letter {
+        symbol.map_or(NOTHING, |symbol| self.lettering.letter(symbol))
+    }
+
+    fn counterpart(&self, letter: Letter, values: &[Spec]) -> Letter {
+        let Some(symbol) = self.lettering.symbol(letter) else { return NOTHING };
+        match self.symbols.counterpart(symbol, values) {
+            None if self.symbols.spell_counterpart(symbol, values).is_some() => OTHER,
+            found => self.letter_of(found),
+        }
     }
 
     /// What each letter becomes when it takes these values.
     pub fn counterparts(&self, values: &[Spec]) -> Rc<Counterparts> {
-        let counterpart = |letter: usize| {
-            let letter = Some(letter as Letter).filter(|&letter| self.all.has(letter))?;
-            let other = self.segments.counterpart(self.lettering.symbol(letter)?, values)?;
-            Some(self.lettering.letter(other))
-        };
-        let table = || Rc::new(std::array::from_fn(|letter| counterpart(letter).unwrap_or(EDGE)));
-        self.counterparts.borrow_mut().entry(values.to_vec()).or_insert_with(table).clone()
+        if let Some(known) = self.counterparts.borrow().get(values) {
+            return known.clone();
+        }
+        let table =
+            Rc::new(std::array::from_fn(|letter| self.counterpart(letter as Letter, values)));
+        self.counterparts.borrow_mut().insert(values.to_vec(), table.clone());
+        table
     }
 
-    /// The few values that turn one letter into another, if there are any.
+    /// What a letter becomes when it takes the place of articulation of another.
+    pub fn homorganic(&self, target: Letter, trigger: Letter) -> Letter {
+        *self.homorganic.borrow_mut().entry([target, trigger]).or_insert_with(|| {
+            let symbols = self.lettering.symbol(target).zip(self.lettering.symbol(trigger));
+            let moved =
+                symbols.and_then(|(own, model)| self.symbols.counterpart_by_place(own, model));
+            moved.map_or(target, |symbol| self.lettering.letter(symbol))
+        })
+    }
+
+    /// The cheapest few values that turn one letter into another, if there are any.
     pub fn difference(&self, from: Letter, to: Letter) -> Option<Vec<Spec>> {
+        let mut known = self.differences.borrow_mut();
+        known.entry([from, to]).or_insert_with(|| self.find_difference(from, to)).clone()
+    }
+
+    fn find_difference(&self, from: Letter, to: Letter) -> Option<Vec<Spec>> {
         let source = self.lettering.symbol(from)?;
         let result = self.lettering.symbol(to)?;
         let changed = |feature| {
-            let sign = self.segments.sign(result, feature)?;
-            (self.segments.sign(source, feature) != Some(sign)).then_some(Spec { feature, sign })
+            let sign = self.symbols.sign(result, feature)?;
+            (self.symbols.sign(source, feature) != Some(sign)).then_some(Spec { feature, sign })
         };
-        let values: Vec<Spec> =
-            (0..self.segments.inventory.features.len()).filter_map(changed).collect();
-        let few = (1..=MAX_SPECS).contains(&values.len());
-        (few && self.counterparts(&values)[usize::from(from)] == to).then_some(values)
+        let all: Vec<Spec> = (0..self.feature_bits.len()).filter_map(changed).collect();
+        if all.len() > 2 * MAX_SPECS {
+            return None;
+        }
+        // Some values may follow from the others.
+        let subset = |bits: usize| -> Vec<Spec> {
+            (0..all.len()).filter(|at| bits >> at & 1 == 1).map(|at| all[at]).collect()
+        };
+        let mut subsets: Vec<Vec<Spec>> = (1..1 << all.len()).map(subset).collect();
+        subsets.retain(|values| values.len() <= MAX_SPECS);
+        let bits =
+            |values: &[Spec]| values.iter().map(|it| self.feature_bits(it.feature)).sum::<f32>();
+        subsets.sort_by(|one, other| bits(one).total_cmp(&bits(other)));
+        subsets.into_iter().find(|values| self.symbols.counterpart(source, values) == Some(result))
+    }
+}
+
+/// The features of a first course are cheaper than the rest, and the earliest a little more so.
+fn feature_bits(name: &str) -> f32 {
+    let last_basic = ipa::feature(tuning::LAST_BASIC_FEATURE).map(|named| named.feature);
+    match ipa::feature(name).map(|named| named.feature) {
+        Some(rank) if Some(rank) <= last_basic => {
+            knob(21, tuning::BASIC_FEATURE_BITS) + tuning::RANK_BITS * rank as f32
+        }
+        _ => knob(22, tuning::FEATURE_BITS),
     }
 }

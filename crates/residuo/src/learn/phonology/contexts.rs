@@ -1,33 +1,33 @@
 //! Finding where a rule applies, given what it changes.
 //!
 //! Each site has a gain, so the task is to find the few conditions that keep the gaining sites and
-//! shut out the losing ones. They are grown one at a time with the two kinds of site weighted
-//! equally, because no single condition may pay for itself, and then polished at the true weights.
+//! shut out the losing ones. No single condition may pay for itself, so there are three starts:
+//! conditions grown one at a time with the two kinds of site weighted equally, with and without
+//! tiers, and all that the gaining sites have in common. Each is then polished at the true weights.
 
+use super::conditions::{Conditions, masses};
 use super::hypothesis::{Hypothesis, Test, sweeps};
-use super::pass::{MAX_STEP, Output, Place, Reach, Side};
+use super::output::Output;
 use super::scored::Scored;
 use super::set::{LETTERS, Set};
-use super::sites::{Environments, Site, thinned};
+use super::sites::{Environments, Site};
 use super::slot::{Spot, Trial};
-use super::tiers::Projections;
-use super::tuning::{
-    COMMON_BITS, LEAST_SAVING, MAX_TESTS, POLISHING_ROUNDS, TIER_SITES, TWIN_RARITY,
-};
-use super::writing::place_bits;
+use super::tuning::{LEAST_SAVING, MAX_TESTS, POLISHING_ROUNDS, TWIN_RARITY};
+use crate::machine::rules::Sweep;
 
 /// Versions of `rule` whose conditions are grown from nothing.
-pub fn grown(trial: &Trial<'_>, rule: &Hypothesis) -> Vec<Hypothesis> {
+pub fn grown<'a>(trial: &Trial<'a>, rule: &'a Hypothesis) -> Vec<Hypothesis> {
     let targets = rule.targets();
-    let grow = |fitter: &Fitter<'_>| vec![fitter.grow(targets, false), fitter.grow(targets, true)];
+    let grow = |fitter: &Fitter<'_>| {
+        vec![fitter.shared(targets), fitter.grow(targets, false), fitter.grow(targets, true)]
+    };
     let gains = gains(trial, rule);
     readings(trial, gains).iter().flat_map(|gains| fitted(trial, rule, gains, grow)).collect()
 }
 
 /// Versions of `rule` whose conditions are improved from its own.
-pub fn polished(trial: &Trial<'_>, rule: &Hypothesis) -> Vec<Hypothesis> {
-    let tests = rule.tests[usize::from(rule.is_branching())..].to_vec();
-    let own = Fit { tests, targets: rule.targets() };
+pub fn polished<'a>(trial: &Trial<'a>, rule: &'a Hypothesis) -> Vec<Hypothesis> {
+    let own = Fit { tests: rule.conditions().to_vec(), targets: rule.targets() };
     fitted(trial, rule, &gains(trial, rule), |_| vec![own.clone()])
 }
 
@@ -41,14 +41,13 @@ struct Opportunity<'a> {
 
 fn gains<'a>(trial: &Trial<'_>, rule: &'a Hypothesis) -> Vec<Opportunity<'a>> {
     let targets = rule.targets();
-    let environments = rule.is_branching().then(|| Environments::new(trial));
+    let environments = Environments::new(trial);
     let opportunity = |spot: Spot| {
-        let branch = match &environments {
-            Some(environments) => {
-                environments.branch(&environments.site(spot, rule.sweep, 0.0), rule, 1)?
-            }
-            None => 0,
-        };
+        let mut branch = 0;
+        if rule.is_branching() {
+            let site = environments.site(spot, rule.sweep, 0.0);
+            branch = rule.triggered(&site.around, &trial.slot.scorer.book.prosody)?;
+        }
         let output = rule.branches[branch].output(trial.target(spot))?;
         let gain = trial.gain(spot, output);
         (gain != 0.0).then_some(Opportunity { spot, output, gain })
@@ -59,13 +58,19 @@ fn gains<'a>(trial: &Trial<'_>, rule: &'a Hypothesis) -> Vec<Opportunity<'a>> {
 /// Inserting a letter on either side of its like has one result, and so has deleting either of two
 /// like letters. Where that is common, the gains are read twice: for the first and for the last.
 fn readings<'a>(trial: &Trial<'_>, gains: Vec<Opportunity<'a>>) -> Vec<Vec<Opportunity<'a>>> {
+    let prosody = &trial.slot.scorer.book.prosody;
     let are_twins = |one: &Opportunity<'_>, next: &Opportunity<'_>| {
-        let Spot { word, at } = one.spot;
-        let input = &trial.slot.inputs[word];
-        match one.output.as_slice() {
-            _ if one.gain <= 0.0 || (word, at + 1) != (next.spot.word, next.spot.at) => false,
-            [] => input[at] == input[at + 1],
-            inserted => trial.inserts && inserted == [input[at]],
+        if one.spot.word != next.spot.word || one.gain <= 0.0 || next.gain <= 0.0 {
+            return false;
+        }
+        let input = &trial.slot.inputs[one.spot.word];
+        let mut between =
+            input[one.spot.at..next.spot.at].iter().filter(|&&it| prosody.is_segment(it));
+        let (Some(&letter), None) = (between.next(), between.next()) else { return false };
+        match one.output {
+            Output::Copies(_) => trial.inserts,
+            output if output.is_deletion() => letter == input[next.spot.at],
+            output => trial.inserts && output.named() == [letter],
         }
     };
     let runs = || gains.chunk_by(are_twins);
@@ -77,10 +82,10 @@ fn readings<'a>(trial: &Trial<'_>, gains: Vec<Opportunity<'a>>) -> Vec<Vec<Oppor
 }
 
 /// The rules that are reached from some starts, and the best of them with each other sweep.
-fn fitted(
-    trial: &Trial<'_>,
+fn fitted<'a>(
+    trial: &Trial<'a>,
     rule: &Hypothesis,
-    gains: &[Opportunity<'_>],
+    gains: &[Opportunity<'a>],
     starts: impl Fn(&Fitter<'_>) -> Vec<Fit>,
 ) -> Vec<Hypothesis> {
     // An iterative rule is fitted to the words as it should write them, not as it does so far.
@@ -90,9 +95,9 @@ fn fitted(
     }
     let environments = Environments::new(&ideal);
     let fitter = |sweep| Fitter {
+        conditions: Conditions::new(&environments, &Hypothesis { sweep, ..rule.clone() }),
         environments: &environments,
         sites: gains.iter().map(|at| environments.site(at.spot, sweep, at.gain)).collect(),
-        own: (rule.targets() | rule.results()) & environments.scorer.book.all,
     };
     let with = |sweep, fit: &Fit| {
         let tests = [&rule.tests[..usize::from(rule.is_branching())], &fit.tests].concat();
@@ -101,9 +106,15 @@ fn fitted(
     let first = fitter(rule.sweep);
     let fits = first.fits(starts(&first));
     let mut rules: Vec<Hypothesis> = fits.iter().map(|fit| with(rule.sweep, fit)).collect();
-    if !rule.is_branching() {
+    // Iterating makes a difference only to a word that has two changes to make.
+    let changes = gains.iter().filter(|at| at.gain > 0.0).map(|at| at.spot.word);
+    let can_spread =
+        !changes.is_sorted_by(|one, next| one < next) || rule.sweep != Sweep::Simultaneous;
+    if !rule.is_branching() && !rule.transposes() {
         for sweep in sweeps(&fits[0].tests).filter(|&sweep| sweep != rule.sweep) {
-            rules.push(with(sweep, &fitter(sweep).polish(fits[0].clone(), false).value));
+            let fit = fits[0].clone();
+            let fit = if can_spread { fitter(sweep).polish(fit, false).value } else { fit };
+            rules.push(with(sweep, &fit));
         }
     }
     rules
@@ -118,12 +129,11 @@ struct Fit {
 
 struct Fitter<'a> {
     environments: &'a Environments<'a>,
-    sites: Vec<Site>,
-    /// The letters that the rule reads and writes, which are a likely tier.
-    own: Set,
+    conditions: Conditions<'a>,
+    sites: Vec<Site<'a>>,
 }
 
-impl Fitter<'_> {
+impl<'a> Fitter<'a> {
     /// The distinct results of polishing `starts`, best first.
     fn fits(&self, mut starts: Vec<Fit>) -> Vec<Fit> {
         starts.dedup();
@@ -134,12 +144,38 @@ impl Fitter<'_> {
         fits.into_iter().map(|fit| fit.value).collect()
     }
 
-    fn matching(&self, fit: &Fit) -> Vec<Site> {
+    fn matching(&self, fit: &Fit) -> Vec<Site<'a>> {
         self.environments.scorer.spend(self.sites.len() * (1 + fit.tests.len()));
-        let matches = |site: &&Site| {
+        let matches = |site: &&Site<'_>| {
             fit.targets.has(site.target) && self.environments.meets(site, &fit.tests)
         };
         self.sites.iter().filter(matches).copied().collect()
+    }
+
+    /// The fewest of the conditions that nearly all gaining sites meet which still shut out the
+    /// losing ones. Each step takes the one that shuts out most for its price.
+    fn shared(&self, targets: Set) -> Fit {
+        let mut fit = Fit { tests: Vec::new(), targets };
+        let mut sites = self.matching(&fit);
+        let mut candidates = self.conditions.shared_by_gaining(&sites);
+        while fit.tests.len() < MAX_TESTS {
+            let efficiency = |test: &Test| {
+                let meets = |site: &&Site<'_>| self.environments.meets(site, &[*test]);
+                let kept: f32 = sites.iter().filter(meets).map(|site| site.gain).sum();
+                let all: f32 = sites.iter().map(|site| site.gain).sum();
+                Scored {
+                    value: *test,
+                    worth: (kept - all) / self.conditions.bits(test, &fit.tests).max(1.0),
+                }
+            };
+            self.environments.scorer.spend(2 * sites.len() * candidates.len());
+            let best = candidates.iter().map(efficiency).reduce(Scored::or_better);
+            let Some(Scored { value: test, .. }) = best.filter(|it| it.worth > 0.0) else { break };
+            candidates.retain(|other| other.place != test.place);
+            sites.retain(|site| self.environments.meets(site, &[test]));
+            fit.tests.push(test);
+        }
+        fit
     }
 
     fn grow(&self, targets: Set, distant: bool) -> Fit {
@@ -150,7 +186,7 @@ impl Fitter<'_> {
             for site in sites.iter_mut().filter(|site| site.gain < 0.0) {
                 site.gain *= (gained / lost).min(1.0);
             }
-            let test = self.best_test(&sites, &fit.tests, None, distant);
+            let test = self.conditions.best(&sites, &fit.tests, None, distant);
             let fewer = gaining_targets(&sites, fit.targets);
             let listing = self.environments.scorer.book.letter_bits
                 * (fit.targets - fewer.value).len() as f32;
@@ -173,11 +209,12 @@ impl Fitter<'_> {
             let distant = distant && round == 0;
             for position in (0..fit.tests.len()).rev() {
                 let old = fit.tests.remove(position);
-                let new = self.best_test(&self.matching(&fit), &fit.tests, Some(old), distant);
+                let new =
+                    self.conditions.best(&self.matching(&fit), &fit.tests, Some(old), distant);
                 fit.tests.splice(position..position, new.value);
             }
             if fit.tests.len() < MAX_TESTS {
-                let new = self.best_test(&self.matching(&fit), &fit.tests, None, distant);
+                let new = self.conditions.best(&self.matching(&fit), &fit.tests, None, distant);
                 fit.tests.extend(new.value);
             }
             fit.targets = gaining_targets(&self.matching(&fit), fit.targets).value;
@@ -185,70 +222,14 @@ impl Fitter<'_> {
                 break;
             }
         }
-        fit.tests.sort_by_key(|test| (test.place.reach, test.place.side));
+        fit.tests.sort_by_key(|test| test.place);
         let gain: f32 = self.matching(&fit).iter().map(|site| site.gain).sum();
-        let bits: f32 =
-            fit.tests.iter().map(|test| self.environments.scorer.book.test_bits(test)).sum();
-        Scored { value: fit, worth: gain - bits }
+        Scored { worth: gain - self.conditions.total_bits(&fit.tests), value: fit }
     }
-
-    /// The best condition to add to `others`, or none.
-    fn best_test(
-        &self,
-        sites: &[Site],
-        others: &[Test],
-        old: Option<Test>,
-        distant: bool,
-    ) -> Scored<Option<Test>> {
-        let book = self.environments.scorer.book;
-        let (gained, lost) = masses(sites);
-        let mut best = Scored { value: None, worth: gained - lost };
-        let offer = |best: &mut Scored<_>, Scored { value: test, worth }: Scored<Test>| {
-            if !test.class.is_empty() {
-                *best = best.or_better(Scored { value: Some(test), worth });
-            }
-        };
-        let projections = |sites: &[Site], place| Projections::new(self.environments, sites, place);
-        if let Some(old) = old.filter(|old| !old.place.is_local()) {
-            offer(&mut best, projections(sites, old.place).improve(old));
-        }
-        let hopeful =
-            |best: &Scored<_>, place| gained - place_bits(place) - COMMON_BITS > best.worth;
-        let both_sides = |reach| [Side::Left, Side::Right].map(|side| Place { side, reach });
-        for place in (1..=MAX_STEP).map(Reach::Step).flat_map(both_sides) {
-            if hopeful(&best, place) && others.iter().all(|other| other.place != place) {
-                let gains = self.environments.tally(sites, place, &Set::EMPTY);
-                let class = book.choose(&gains);
-                let test = Test { place, class: class.set, tier: Set::EMPTY };
-                let worth = class.set.total(&gains) - class.bits - place_bits(place);
-                offer(&mut best, Scored { value: test, worth });
-            }
-        }
-        if distant {
-            let few = thinned(sites, TIER_SITES);
-            let places = [Reach::Nearest, Reach::Farthest].into_iter().flat_map(both_sides);
-            let search = |place| projections(&few, place).search(self.own);
-            let found = places.filter(|&place| hopeful(&best, place)).map(search);
-            if let Some(mut found) = found.reduce(Scored::or_better) {
-                if few.len() < sites.len() {
-                    found = projections(sites, found.value.place).improve(found.value);
-                }
-                offer(&mut best, found);
-            }
-        }
-        best
-    }
-}
-
-/// What the gaining sites gain, and what the others lose.
-fn masses(sites: &[Site]) -> (f32, f32) {
-    let gained = sites.iter().map(|site| site.gain.max(0.0)).sum();
-    let lost = sites.iter().map(|site| (-site.gain).max(0.0)).sum();
-    (gained, lost)
 }
 
 /// Those of `targets` that do not lose, and what they gain.
-fn gaining_targets(sites: &[Site], targets: Set) -> Scored<Set> {
+fn gaining_targets(sites: &[Site<'_>], targets: Set) -> Scored<Set> {
     let mut gains = [0.0; LETTERS];
     sites.iter().for_each(|site| gains[usize::from(site.target)] += site.gain);
     let kept = targets.filter(|target| gains[usize::from(target)] >= 0.0);

@@ -1,38 +1,28 @@
-//! How a model will do on new words, as estimated on pairs that are held out.
+//! How a model will do on new words, as estimated on stems that are held out.
 
 use crate::Report;
-use crate::corpus::Pairs;
 use crate::report::{counted, percent};
-use crate::stats::Split;
 
 /// How models did on pairs that they were not learned from.
 #[derive(Clone, Copy)]
 pub struct Estimate {
-    tested: usize,
+    pub tested: usize,
     pub wrong: usize,
     /// How many of them copying the input gets wrong.
-    changed: usize,
+    pub changed: usize,
     /// Whether every pair was tested.
-    complete: bool,
+    pub complete: bool,
 }
 
 impl Estimate {
-    /// The estimate for models that got `wrong` of the tested pairs of these splits wrong.
-    pub fn new(pairs: &Pairs, splits: &[Split], wrong: usize) -> Self {
-        let tested = splits.iter().flat_map(|split| &split.tested);
-        let changed = tested.clone().filter(|&&at| pairs.inputs[at] != pairs.outputs[at]).count();
-        let tested = tested.count();
-        Self { tested, wrong, changed, complete: tested == pairs.len() }
-    }
-
     pub fn report(&self) -> Report {
         let share = |wrong: usize| 1.0 - wrong as f64 / self.tested.max(1) as f64;
         let accuracy = share(self.wrong);
         let copying = share(self.changed);
         let how = if self.complete {
-            "by cross-validation".to_owned()
+            "by cross-validation on unseen stems".to_owned()
         } else {
-            format!("on {} held out of a trial run", counted(self.tested, "pair"))
+            format!("on {} whose stems a trial run did not see", counted(self.tested, "pair"))
         };
         let mut text = message!((percent(accuracy)) " right, {how}; copying the input gets ");
         text.push(percent(copying));

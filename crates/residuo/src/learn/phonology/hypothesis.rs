@@ -1,9 +1,12 @@
 //! A rule while it is being searched for: plain sets and lists, with no names.
 
 use super::codebook::Codebook;
-use super::pass::{Output, Pass, Place, Probe, Side, Sweep, Verdict, agreement_values};
-use super::set::{EDGE, GAP, LETTERS, Letter, OTHER, Set, letter, spelt};
-use crate::symbol::Symbol;
+use super::output::Output;
+use super::place::{Place, Reach, Surroundings};
+use super::prosody::Prosody;
+use super::set::{EDGE, GAP, Letter, NOTHING, Set};
+use crate::machine::rules::{Side, Sweep};
+use crate::segments::{Sign, Spec};
 
 /// A structural change: `target → output`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,7 +22,7 @@ pub struct Test {
     pub place: Place,
     /// The letters that meet it, which are all on the tier, and perhaps [`EDGE`].
     pub class: Set,
-    /// The letters that it stops at, if its place is not local.
+    /// The letters that it stops at, if its place has a tier.
     pub tier: Set,
 }
 
@@ -32,18 +35,14 @@ pub struct Branch {
     pub rewrites: Vec<Rewrite>,
 }
 
-/// How targets follow their trigger, where one statement covers every trigger.
+/// Targets take their trigger's values of some features, or the opposite ones.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Agreement {
-    /// They take its values of some features, or the opposite ones.
-    Features { features: Vec<usize>, opposite: bool },
-    /// They become copies of it, as in total assimilation or an echo vowel.
-    Copy,
-    /// They disappear if they are the same as it, as in degemination.
-    Degeminate,
+pub struct Agreement {
+    pub features: Vec<usize>,
+    pub opposite: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Hypothesis {
     pub sweep: Sweep,
     /// With several branches, the first test finds the trigger.
@@ -51,28 +50,53 @@ pub struct Hypothesis {
     pub branches: Vec<Branch>,
     /// What the branches were made from, if they were.
     pub agreement: Option<Agreement>,
+    /// Whether it applies only where the pair shows that it did.
+    pub is_optional: bool,
+    /// Which of the user's rules it stands for. It then has no tests or branches of its own.
+    pub given: Option<usize>,
 }
 
 impl Rewrite {
-    pub fn new(target: Letter, output: &[Symbol]) -> Self {
-        Self { target, output: Output::from_slice(output) }
+    pub fn new(target: Letter, output: &[Letter]) -> Self {
+        Self { target, output: Output::letters(output) }
     }
 
     /// What it writes, if that is one letter.
     pub fn result(&self) -> Option<Letter> {
-        if let [only] = self.output[..] { Some(letter(only)) } else { None }
+        if let [only] = self.output.named() { Some(*only) } else { None }
     }
 }
 
 impl Test {
-    /// Which of `all` the letters it can find, and the edge.
-    pub fn stops(&self, all: Set) -> Set {
-        if self.place.is_local() { all } else { self.tier }.with(EDGE)
+    /// A test at a place that has no tier.
+    pub fn new(place: Place, class: Set) -> Self {
+        Self { place, class, tier: Set::EMPTY }
+    }
+
+    /// The letters that it can find, and the edge.
+    pub fn stops(&self, book: &Codebook<'_>) -> Set {
+        let letters = match self.place.reach {
+            Reach::Step(_) => book.segments,
+            Reach::Vowel(_) => book.prosody.vowels,
+            _ => self.tier,
+        };
+        letters.with(EDGE)
+    }
+
+    #[inline]
+    pub fn find(&self, at: &Surroundings<'_>, prosody: &Prosody) -> Letter {
+        at.find(self.place, &self.tier, prosody)
+    }
+
+    #[inline]
+    pub fn holds(&self, at: &Surroundings<'_>, prosody: &Prosody) -> bool {
+        self.class.has(self.find(at, prosody))
     }
 }
 
 impl Branch {
     /// What a target becomes, if it changes.
+    #[inline]
     pub fn output(&self, target: Letter) -> Option<&Output> {
         let found = self.rewrites.binary_search_by_key(&target, |rewrite| rewrite.target).ok()?;
         Some(&self.rewrites[found].output)
@@ -80,24 +104,30 @@ impl Branch {
 }
 
 impl Agreement {
-    /// One branch for each choice of values, or for each letter.
-    pub fn branches(&self, targets: Set, book: &Codebook<'_>) -> Vec<Branch> {
-        let by_letter = |rewrites: &dyn Fn(Letter) -> Vec<Rewrite>| {
-            let branch = |one| Branch { triggers: Set::EMPTY.with(one), rewrites: rewrites(one) };
-            book.all.without(OTHER).iter().map(branch).collect()
+    /// Each choice of values that a trigger can have.
+    fn choices(&self, opposite: bool) -> Vec<Vec<Spec>> {
+        let choice = |bits: usize| {
+            let spec = |(position, &feature): (usize, &usize)| {
+                let is_plus = (bits >> position & 1 == 1) != opposite;
+                Spec { feature, sign: if is_plus { Sign::Plus } else { Sign::Minus } }
+            };
+            self.features.iter().enumerate().map(spec).collect()
         };
-        match self {
-            Self::Features { features, opposite } => {
-                let branch = |(given, found): (Vec<_>, Vec<_>)| Branch {
-                    triggers: found.into_iter().fold(book.all, |set, spec| set & book.having(spec)),
-                    rewrites: shifted(targets, &book.counterparts(&given)[..]),
-                };
-                let found = agreement_values(features, false);
-                agreement_values(features, *opposite).into_iter().zip(found).map(branch).collect()
-            }
-            Self::Copy => by_letter(&|trigger| shifted(targets, &[trigger; LETTERS])),
-            Self::Degeminate => by_letter(&|trigger| vec![Rewrite::new(trigger, &[])]),
-        }
+        (0..1 << self.features.len()).map(choice).collect()
+    }
+
+    /// The values that targets take in each branch.
+    pub fn changes(&self) -> Vec<Vec<Spec>> {
+        self.choices(self.opposite)
+    }
+
+    /// One branch for each choice of values.
+    pub fn branches(&self, targets: Set, book: &Codebook<'_>) -> Vec<Branch> {
+        let branch = |(taken, found): (Vec<Spec>, Vec<Spec>)| Branch {
+            triggers: found.into_iter().fold(book.segments, |set, spec| set & book.having(spec)),
+            rewrites: shifted(targets, &book.counterparts(&taken)[..]),
+        };
+        self.changes().into_iter().zip(self.choices(false)).map(branch).collect()
     }
 }
 
@@ -105,14 +135,16 @@ impl Agreement {
 pub fn shifted(targets: Set, counterparts: &[Letter]) -> Vec<Rewrite> {
     let rewrite = |target: Letter| {
         let other = counterparts[usize::from(target)];
-        (other != target && other != EDGE).then(|| Rewrite::new(target, &[spelt(other)]))
+        (other != target && other != NOTHING).then(|| Rewrite::new(target, &[other]))
     };
     targets.iter().filter_map(rewrite).collect()
 }
 
-/// The sweeps that can make a difference to these conditions.
-pub fn sweeps(tests: &[Test]) -> impl Iterator<Item = Sweep> {
-    let looks = |side| tests.iter().any(|test| test.place.side == side);
+/// The sweeps that can make a difference to these conditions. Syllables are those of the word as a
+/// rule finds it, so a rule that looks at them does not iterate.
+pub fn sweeps(tests: &[Test]) -> impl Iterator<Item = Sweep> + use<> {
+    let may_iterate = tests.iter().all(|test| !test.place.needs_syllables());
+    let looks = |side| may_iterate && tests.iter().any(|test| test.place.side == side);
     let forwards = looks(Side::Left).then_some(Sweep::LeftToRight);
     let backwards = looks(Side::Right).then_some(Sweep::RightToLeft);
     [Some(Sweep::Simultaneous), forwards, backwards].into_iter().flatten()
@@ -123,12 +155,21 @@ impl Hypothesis {
     pub fn unconditional(rewrites: impl IntoIterator<Item = Rewrite>) -> Self {
         let mut rewrites = Vec::from_iter(rewrites);
         rewrites.sort_unstable();
-        let branches = vec![Branch { triggers: Set::EMPTY, rewrites }];
-        Self { sweep: Sweep::Simultaneous, tests: Vec::new(), branches, agreement: None }
+        Self { branches: vec![Branch { triggers: Set::EMPTY, rewrites }], ..Self::default() }
+    }
+
+    /// The user's rule at this position.
+    pub fn given(position: usize) -> Self {
+        Self { given: Some(position), ..Self::default() }
     }
 
     pub fn is_branching(&self) -> bool {
         self.branches.len() > 1
+    }
+
+    /// The tests that do not pick a branch.
+    pub fn conditions(&self) -> &[Test] {
+        &self.tests[usize::from(self.is_branching())..]
     }
 
     pub fn rewrites(&self) -> impl Iterator<Item = &Rewrite> {
@@ -139,9 +180,9 @@ impl Hypothesis {
         self.rewrites().map(|rewrite| rewrite.target).collect()
     }
 
-    /// Every letter that it may write.
+    /// Every letter that its outputs name.
     pub fn results(&self) -> Set {
-        self.rewrites().flat_map(|rewrite| &rewrite.output).copied().map(letter).collect()
+        self.rewrites().flat_map(|rewrite| rewrite.output.named()).copied().collect()
     }
 
     /// The triggers of all its branches.
@@ -149,21 +190,48 @@ impl Hypothesis {
         self.branches.iter().fold(Set::EMPTY, |set, branch| set | branch.triggers)
     }
 
-    /// Whether it has a branch for each letter, because it copies or matches its trigger.
-    pub fn is_by_identity(&self) -> bool {
-        matches!(self.agreement, Some(Agreement::Copy | Agreement::Degeminate))
+    /// Its output, if that is made from the surroundings. All its targets then have the same one.
+    pub fn borrowed_output(&self) -> Option<&Output> {
+        let first = &self.rewrites().next()?.output;
+        (!first.sources().is_empty()).then_some(first)
+    }
+
+    pub fn transposes(&self) -> bool {
+        self.borrowed_output() == Some(&Output::Metathesis)
     }
 
     pub fn inserts(&self) -> bool {
-        self.targets().has(GAP)
+        self.rewrites().next().is_some_and(|rewrite| rewrite.target == GAP)
     }
 
-    /// Whether it changes a letter wherever that stands, in words spelt with `all`.
-    pub fn always_changes(&self, target: Letter, all: Set) -> bool {
+    /// Whether it asks for a boundary on its left, and so inserts after the marks of a gap.
+    pub fn follows_boundary(&self) -> bool {
+        let edges = [Reach::MorphemeEdge, Reach::SyllableEdge].map(Place::left);
+        self.tests.iter().any(|test| edges.contains(&test.place))
+    }
+
+    /// Whether a condition at this place can be written in it.
+    pub fn can_look_at(&self, place: Place) -> bool {
+        let is_twin = place.reach == Reach::Twin;
+        if self.transposes() {
+            // What is on the right is counted from the first of its two targets.
+            !is_twin && (place.side == Side::Left || matches!(place.reach, Reach::Step(_)))
+        } else if is_twin {
+            !self.inserts() && self.borrowed_output().is_none() && !self.is_branching()
+        } else if place.reach == Reach::Closed && self.inserts() {
+            false
+        } else {
+            self.sweep == Sweep::Simultaneous || !place.needs_syllables()
+        }
+    }
+
+    /// Whether it changes a letter wherever that stands.
+    pub fn always_changes(&self, target: Letter, book: &Codebook<'_>) -> bool {
         let changes = |branch: usize| self.branches[branch].output(target).is_some();
         match self.tests.as_slice() {
+            _ if self.given.is_some() => false,
             [] => changes(0),
-            [test] => test.stops(all).iter().all(|trigger| {
+            [test] => test.stops(book).iter().all(|trigger| {
                 test.class.has(trigger) && self.branch_for(trigger).is_some_and(changes)
             }),
             _ => false,
@@ -178,51 +246,42 @@ impl Hypothesis {
         self
     }
 
-    /// The same rule without branches that can do nothing; `None` if no other is left.
+    /// The same rule without branches that can do nothing; `None` if no other is left, or if the
+    /// rule cannot be written.
     pub fn trimmed(mut self) -> Option<Self> {
-        let class = self.tests.first().map_or(Set::EMPTY, |test| test.class);
-        let can_apply =
-            |branch: &Branch| !branch.rewrites.is_empty() && branch.triggers.meets(class);
         if self.is_branching() && self.agreement.is_none() {
-            self.branches.retain(can_apply);
+            let class = self.tests[0].class;
+            self.branches.retain(|it| !it.rewrites.is_empty() && it.triggers.meets(class));
             self.tests[0].class = class & self.triggers();
         }
-        if self.is_by_identity() && !self.branches.iter().any(can_apply) {
-            return None;
-        }
-        if !sweeps(&self.tests).any(|sweep| sweep == self.sweep) {
+        if self.transposes() || !sweeps(&self.tests).any(|sweep| sweep == self.sweep) {
             self.sweep = Sweep::Simultaneous;
         }
-        (!self.targets().is_empty()).then_some(self)
+        let can_be_written = self.tests.iter().all(|test| self.can_look_at(test.place));
+        (can_be_written && !self.targets().is_empty()).then_some(self)
     }
 
     /// The position of the branch that a trigger selects.
+    #[inline]
     pub fn branch_for(&self, trigger: Letter) -> Option<usize> {
         let selects = |branch: &Branch| !self.is_branching() || branch.triggers.has(trigger);
         self.branches.iter().position(selects)
     }
 
-    /// The tables that run it on the words of a sample.
-    pub fn pass(&self, book: &Codebook<'_>) -> Pass {
-        let size = book.lettering.size();
-        let probe = |(position, test): (usize, &Test)| {
-            let stops = test.tier.with(EDGE);
-            let verdict = |found: Letter| {
-                let branch = if position == 0 { self.branch_for(found) } else { Some(0) };
-                match branch.filter(|_| test.class.has(found)) {
-                    Some(branch) => Verdict::Case(branch as u8),
-                    None if test.place.is_local() || stops.has(found) => Verdict::Fail,
-                    None => Verdict::Skip,
-                }
-            };
-            let verdicts = Symbol::all(size).map(letter).map(verdict).collect();
-            Probe { place: test.place, verdicts, at_edge: verdict(EDGE) }
-        };
-        let change = |rewrite: &Rewrite| {
-            ((rewrite.target != GAP).then(|| spelt(rewrite.target)), rewrite.output.clone())
-        };
-        let cases = self.branches.iter().map(|branch| branch.rewrites.iter().map(change).collect());
-        let probes = self.tests.iter().enumerate().map(probe);
-        Pass::new(size, self.sweep, probes.collect(), cases.collect())
+    /// The branch that the trigger of a target selects, whatever the other conditions say.
+    #[inline]
+    pub fn triggered(&self, at: &Surroundings<'_>, prosody: &Prosody) -> Option<usize> {
+        if !self.is_branching() {
+            return Some(0);
+        }
+        let trigger = self.tests[0].find(at, prosody);
+        self.branch_for(trigger).filter(|_| self.tests[0].class.has(trigger))
+    }
+
+    /// The branch that applies to a target, if every condition holds.
+    #[inline]
+    pub fn applying(&self, at: &Surroundings<'_>, prosody: &Prosody) -> Option<usize> {
+        let holds = self.conditions().iter().all(|test| test.holds(at, prosody));
+        if holds { self.triggered(at, prosody) } else { None }
     }
 }

@@ -4,27 +4,27 @@
 //! pairs, some that they miss join the sample, and the search goes on. So a rare process is found,
 //! and the time for the pairs outside the sample is that of rewriting them a few times.
 
-use std::cmp::Reverse;
-
 use super::archiphonemes::Archiphonemes;
 use super::codebook::Codebook;
+use super::evidence;
 use super::hypothesis::Hypothesis;
 use super::rule_list::RuleList;
 use super::sample::PairSample;
-use super::scorer::Scorer;
+use super::scorer::{Scorer, exception_bits};
 use super::search::{resume, search};
 use super::stems;
-use super::tuning::{EXAMPLE_LENGTH, MISSED_ROUNDS, MISSED_SYMBOLS, RESUMING_WORK, SAMPLE_SYMBOLS};
+use super::tuning::{MISSED_ROUNDS, MISSED_SYMBOLS, RESUMING_WORK, SAMPLE_SYMBOLS, knob};
 use crate::corpus::Pairs;
-use crate::machine::Mapping;
-use crate::machine::rules::{Deriver, Inventory, Rules, format_1};
+use crate::machine::rules::Rules;
 use crate::{Context, Result};
 
 /// What all the searches on one set of pairs share.
 #[derive(Clone, Copy)]
 pub struct Material<'a> {
+    /// An input may have several outputs.
     pub pairs: &'a Pairs,
-    pub inventory: &'a Inventory,
+    /// The stem of each pair.
+    pub stems: &'a [usize],
     pub book: &'a Codebook<'a>,
     pub context: &'a Context,
 }
@@ -34,6 +34,8 @@ pub struct Induction<'a> {
     material: Material<'a>,
     sample: PairSample,
     rules: Vec<Hypothesis>,
+    /// The price of an exception, once a search has shown how common they are.
+    word_bits: Option<f32>,
     sampled: Vec<usize>,
     unsampled: Vec<usize>,
     /// The work that is left for resumed searches.
@@ -43,27 +45,47 @@ pub struct Induction<'a> {
 impl<'a> Induction<'a> {
     /// It has no pairs yet.
     pub fn new(material: Material<'a>) -> Self {
+        let inputs = material.pairs.inputs.iter();
+        let repeats = inputs.clone().zip(inputs.skip(1)).filter(|(one, next)| one == next);
         Self {
             material,
-            sample: PairSample::default(),
+            sample: PairSample { has_variation: repeats.count() > 1, ..PairSample::default() },
             rules: Vec::new(),
+            word_bits: None,
             sampled: Vec::new(),
             unsampled: Vec::new(),
             spare: RESUMING_WORK,
         }
     }
 
+    fn scorer(&self) -> Scorer<'_> {
+        let word_bits =
+            self.word_bits.unwrap_or_else(|| exception_bits(self.sample.pairs.len(), 0));
+        Scorer::new(self.material.book, &self.sample, word_bits, self.material.context)
+    }
+
+    /// Adds pairs to the sample until it has `room` more letters, and returns how many it took.
+    fn take(&mut self, positions: &[usize], room: usize) -> usize {
+        let Material { pairs, stems, book, .. } = self.material;
+        let mut added = 0;
+        for (taken, &at) in positions.iter().enumerate() {
+            if added >= room {
+                return taken;
+            }
+            added += self.sample.add(pairs, at, stems[at], &book.lettering);
+        }
+        positions.len()
+    }
+
     /// Learns from the pairs at these positions as well. The search starts from the best of the
     /// present rules and those of `rivals`; a sample so small as to have rivals is also searched anew.
     pub fn learn(&mut self, positions: &[usize], rivals: &[Induction<'_>]) -> Result<()> {
-        let Material { pairs, book, context, .. } = self.material;
-        let room = SAMPLE_SYMBOLS.saturating_sub(self.sample.inputs.symbols().len());
-        let taken = self.sample.extend(pairs, positions, &book.lettering, room);
+        let taken = self.take(positions, SAMPLE_SYMBOLS.saturating_sub(self.sample.size()));
         self.sampled.extend(&positions[..taken]);
         self.unsampled.extend(&positions[taken..]);
-        if taken > 0 {
-            let scorer = Scorer::new(book, &self.sample, context);
-            let resumed = self.sampled.len() > taken;
+        let resumed = self.sampled.len() > taken;
+        if taken > 0 || !resumed {
+            let scorer = self.scorer();
             let mut found = Vec::new();
             if resumed {
                 let earlier = [&*self].into_iter().chain(rivals);
@@ -74,25 +96,41 @@ impl<'a> Induction<'a> {
             if !resumed || !rivals.is_empty() {
                 found.push(search(&scorer)?);
             }
-            self.rules = RuleList::cheapest(found).expect("a search").rules;
+            let best = RuleList::cheapest(found).expect("a search");
+            self.reprice(best)?;
         }
         self.learn_from_misses()
     }
 
+    /// Takes these rules, less any that do not pay once exceptions cost what their rate says.
+    fn reprice(&mut self, found: RuleList) -> Result<()> {
+        self.rules = found.rules;
+        if found.errors > 0 && knob(25, 1.0) > 0.0 {
+            self.word_bits = Some(exception_bits(self.sample.pairs.len(), found.errors));
+            let scorer = self.scorer();
+            let rules =
+                resume(&scorer, RuleList::new(&scorer, self.rules.clone()), self.spare)?.rules;
+            self.rules = rules;
+        }
+        Ok(())
+    }
+
     fn learn_from_misses(&mut self) -> Result<()> {
-        let Material { pairs, book, context, .. } = self.material;
+        if self.unsampled.is_empty() {
+            return Ok(());
+        }
         let mut latest = self.rules.clone();
         let mut missed = self.missed(&latest, &self.unsampled)?;
         let mut fewest = missed.len() + self.missed(&latest, &self.sampled)?.len();
         for _ in 0..MISSED_ROUNDS {
-            let taken = self.sample.extend(pairs, &missed, &book.lettering, MISSED_SYMBOLS);
+            let taken = self.take(&missed, MISSED_SYMBOLS);
             if taken == 0 {
                 break;
             }
             let mut joining = missed[..taken].iter().peekable();
             let joins = |at: &mut usize| joining.next_if_eq(&&*at).is_some();
             self.sampled.extend(self.unsampled.extract_if(.., joins));
-            let scorer = Scorer::new(book, &self.sample, context);
+            let scorer = self.scorer();
             let found = resume(&scorer, RuleList::new(&scorer, latest.clone()), self.spare)?.rules;
             self.spare = self.spare.saturating_sub(scorer.work());
             if found == latest {
@@ -111,81 +149,25 @@ impl<'a> Induction<'a> {
         Ok(())
     }
 
-    fn written(&self, first: Vec<format_1::Rule>, rules: &[Hypothesis]) -> Rules {
-        let rules = first
-            .into_iter()
-            .chain(rules.iter().map(|rule| self.material.book.written(rule).text))
-            .collect();
-        let Inventory { attested, features, values, .. } = self.material.inventory.clone();
-        let inventory =
-            format_1::Inventory { attested: attested.unwrap_or_default(), features, values };
-        format_1::Rules { rules, inventory }
-            .migrate(&self.material.pairs.alphabet)
-            .expect("sound rules")
-    }
-
     fn missed(&self, rules: &[Hypothesis], positions: &[usize]) -> Result<Vec<usize>> {
-        missed(
-            &self.written(Vec::new(), rules),
-            self.material.pairs,
-            positions,
-            self.material.context,
-        )
+        let Material { pairs, context, .. } = self.material;
+        evidence::missed(&evidence::written(rules, &self.scorer()), pairs, positions, context)
     }
 
     /// The rules so far, between those for exceptional stems and for defaults. They have no
     /// support or examples yet.
     pub fn rules(&self) -> Rules {
-        let scorer = Scorer::new(self.material.book, &self.sample, self.material.context);
+        let scorer = self.scorer();
         let archiphonemes = Archiphonemes::new(&scorer);
         let mut rules = self.rules.clone();
-        rules.extend(archiphonemes.defaults(&rules, &scorer));
-        self.written(stems::rules(&rules, archiphonemes.letters(), &scorer), &rules)
-    }
-}
-
-/// Those of `positions` whose pairs a machine gets wrong.
-pub fn missed(
-    machine: &dyn Mapping,
-    pairs: &Pairs,
-    positions: &[usize],
-    context: &Context,
-) -> Result<Vec<usize>> {
-    // Reading the pairs in the order in which they are stored is several times as fast.
-    let mut wrong = vec![false; pairs.len()];
-    positions.iter().for_each(|&at| wrong[at] = true);
-    let mut rewriter = machine.rewriter(&pairs.alphabet);
-    let mut output = Vec::new();
-    for ((input, wanted), wrong) in pairs.iter().zip(&mut wrong).filter(|(_, asked)| **asked) {
-        context.check()?;
-        *wrong = rewriter.rewrite(input, &mut output).is_none() || output != wanted;
-    }
-    Ok(positions.iter().copied().filter(|&at| wrong[at]).collect())
-}
-
-/// Gives each rule its count of supporting pairs and an example: a pair to which few other rules
-/// apply, that is common, and that is long enough to show the context.
-pub fn add_evidence(rules: &mut Rules, pairs: &Pairs, context: &Context) -> Result<()> {
-    let known = rules.clone();
-    let mut deriver = Deriver::new(&known, &pairs.alphabet);
-    let mut best_ranks = vec![None; rules.rules.len()];
-    let mut word = Vec::new();
-    let mut applied = Vec::new();
-    for (at, (input, wanted)) in pairs.iter().enumerate() {
-        context.check()?;
-        input.clone_into(&mut word);
-        applied.clear();
-        deriver.derive(&mut word, |position, _| applied.push(position));
-        for &position in applied.iter().filter(|_| word == wanted) {
-            let rank =
-                (applied.len(), Reverse(pairs.counts[at]), input.len().abs_diff(EXAMPLE_LENGTH));
-            rules.rules[position].support += 1;
-            rules.rules[position].guess = false;
-            if best_ranks[position].is_none_or(|best| rank < best) {
-                best_ranks[position] = Some(rank);
-                rules.rules[position].example = Some(input.to_vec());
-            }
+        let defaults = archiphonemes.defaults(&rules, &scorer);
+        let is_guess = defaults.is_some();
+        rules.extend(defaults);
+        let mut written = evidence::written(&rules, &scorer);
+        if let Some(last) = written.rules.last_mut().filter(|_| is_guess) {
+            last.guess = true;
         }
+        written.rules.splice(..0, stems::rules(&rules, archiphonemes.letters(), &scorer));
+        written
     }
-    Ok(())
 }

@@ -1,28 +1,40 @@
 //! The ordered phonological rules that describe some pairs in the fewest bits.
 //!
-//! The cost of a list of rules is the length of the rules as written (`writing`, `codebook`)
-//! plus that of the edits that would correct their output (`scorer`). So noise and lexical
-//! exceptions, which no short rule covers, are left as exceptions, and a natural class wins over a
-//! list of its members.
+//! The cost of a list of rules is the length of the rules as written (`price`, `wording`,
+//! `codebook`) plus that of the edits that would correct their output (`scorer`). So noise and
+//! lexical exceptions, which no short rule covers, are left as exceptions, and a natural class wins
+//! over a list of its members.
 //!
 //! The one idea of the search is the `slot`. At any position in the order of rules, making a
 //! change at one spot of one word and running the later rules shows what that change gains. Where a
-//! rule should apply is then a weighted classification of spots (`contexts`, `tiers`,
+//! rule should apply is then a weighted classification of spots (`contexts`, `conditions`, `tiers`,
 //! `triggers`), and what it should change is a choice for each target (`rewrites`). `refine`
-//! alternates the two, and `search` adds, moves, joins and drops rules.
+//! alternates the two, and `search` adds, moves, joins and drops rules. `writing` turns the result
+//! into the notation.
 //!
 //! The search is greedy, so it has no guarantee. It reads a bounded sample (`induction`) within a
 //! bounded amount of work, and everything else is linear in the data. Its numbers are in `tuning`.
 
+mod allophones;
 mod archiphonemes;
 mod codebook;
+mod conditions;
 mod contexts;
+mod environments;
 mod estimate;
+mod evidence;
+mod given;
+mod ground;
 mod hypothesis;
 mod induction;
+mod lexemes;
+mod output;
 pub(crate) mod paradigms;
 mod pass;
+mod place;
+mod price;
 mod proposals;
+mod prosody;
 mod refine;
 mod rewrites;
 mod rule_list;
@@ -34,37 +46,37 @@ mod set;
 mod sites;
 mod slot;
 mod stems;
+mod symbols;
 mod tiers;
 mod triggers;
 mod tuning;
+mod wording;
 mod writing;
 
 use serde::{Deserialize, Serialize};
 
-use self::codebook::Codebook;
+pub use self::allophones::Allophones;
 use self::estimate::Estimate;
+use self::ground::Ground;
 use self::induction::{Induction, Material};
 use crate::corpus::{Pairs, Shape};
 use crate::learn::{Learn, Learned, Training};
 use crate::machine::Machine;
-use crate::machine::rules::{Boundaries, Inventory, Segments};
-use crate::report::{counted, listed};
-use crate::segments::FeatureTable;
-use crate::stats::{Groups, Split};
-use crate::symbol::distinct;
-use crate::{Context, Error, Report, Result};
-
-/// How many symbols that the feature table lacks the summary names.
-const LACKING_NAMED: usize = 20;
+use crate::machine::rules::Rules;
+use crate::stats::Groups;
+use crate::{Context, Report, Result};
 
 /// Learns ordered phonological rules from underlying and surface forms.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[serde(default, deny_unknown_fields)]
 pub struct Phonology {
-    /// A table of segments and their features, so that what is learned covers natural classes.
+    /// A table of segments and their features, in place of those of the IPA.
     #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
     pub features: Option<String>,
+    /// A file of rules to keep, in their order, while the rest are learned.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    pub given: Option<String>,
 }
 
 impl Learn for Phonology {
@@ -76,39 +88,45 @@ impl Learn for Phonology {
         self.features.as_deref()
     }
 
+    fn given(&self) -> Option<&str> {
+        self.given.as_deref()
+    }
+
     fn learn(&self, training: &Training<'_>, context: &Context) -> Result<Learned> {
-        let mut notes = Report::default();
-        let mut pairs = Pairs::read(training.rows, &mut notes, context)?;
-        if let Some(table) = training.features {
-            report_lacking(&pairs, table, &mut notes)?;
-            pairs = pairs.with_symbols(table.segments.names());
+        let pairs = Pairs::read_with_variants(training.rows, context)?;
+        let ground = Ground::new(pairs, training.features, training.given)?;
+        let (rules, estimate) = learn_rules(&ground, context)?;
+        let Ground { pairs, mut notes, .. } = ground;
+
+        let mut report = Report::default();
+        if !rules.rules.is_empty() {
+            report.say("Rules", rules.summary(pairs.names()));
         }
-        let splits = Groups::singletons(pairs.len()).folds(tuning::FOLDS);
-        let (mut learned, estimate) = learn_rules(&pairs, training.features, &splits, context)?;
-        learned.report.append(estimate.report());
-        learned.report.append(notes);
+        let all = Vec::from_iter(0..pairs.len());
+        let missed = evidence::missed(&rules, &pairs, &all, context)?;
+        let is_missed = |position: usize| missed.binary_search(&position).is_ok();
+        let firsts = all.iter().filter(|&&position| !pairs.is_variant(position));
+        let exceptions =
+            Vec::from_iter((0..).zip(firsts).filter(|(_, at)| is_missed(**at)).map(|(at, _)| at));
+        let pairs = pairs.into_function(is_missed, &mut notes);
+        let mut learned = Learned::missing_pairs(Machine::Rules(rules), &pairs, exceptions);
+        report.append(learned.report);
+        report.append(estimate.report());
+        report.append(notes);
+        learned.report = report;
         Ok(learned)
     }
 }
 
-/// Learns rules from each split to test them, and then from all the pairs.
-fn learn_rules(
-    pairs: &Pairs,
-    table: Option<&FeatureTable>,
-    splits: &[Split],
-    context: &Context,
-) -> Result<(Learned, Estimate)> {
-    let attested = distinct(pairs.inputs.symbols().iter().copied());
-    let inventory = Inventory {
-        attested: Some(attested),
-        boundaries: Boundaries::Segments,
-        closed: true,
-        ..Inventory::new(&pairs.alphabet, table)
-    };
-    let segments = Segments::new(&pairs.alphabet, &inventory);
+/// Learns rules without some stems to test them on those, and then from all the pairs.
+fn learn_rules(ground: &Ground, context: &Context) -> Result<(Rules, Estimate)> {
+    let Ground { pairs, inventory, .. } = ground;
+    let segments = ground.segments();
+    let stems = lexemes::stems(&pairs.inputs, segments.morpheme_boundary);
+    let splits = Groups::by_key(pairs.len(), |position| stems[position]).folds(tuning::FOLDS);
     let first = &splits[0];
-    let book = Codebook::new(&segments, pairs, &first.training);
-    let material = Material { pairs, inventory: &inventory, book: &book, context };
+    let book = ground.codebook(&segments, &first.training, &[])?;
+    let material = Material { pairs, stems: &stems, book: &book, context };
 
     let mut inductions = Vec::new();
     let mut wrong = 0;
@@ -116,40 +134,17 @@ fn learn_rules(
         context.progress("searching for rules", done, Some(splits.len() as u64 + 1))?;
         let mut induction = Induction::new(material);
         induction.learn(&split.training, &[])?;
-        wrong += induction::missed(&induction.rules(), pairs, &split.tested, context)?.len();
+        wrong += evidence::missed(&induction.rules(), pairs, &split.tested, context)?.len();
         inductions.push(induction);
     }
-    let estimate = Estimate::new(pairs, splits, wrong);
     let mut induction = inductions.remove(0);
     induction.learn(&first.tested, &inductions)?;
     let mut rules = induction.rules();
-    induction::add_evidence(&mut rules, pairs, context)?;
-
-    let mut report = Report::default();
-    if !rules.rules.is_empty() {
-        report.say("Rules", rules.summary(pairs.names()));
-    }
-    let mut learned = Learned::fitting_pairs(Machine::Rules(rules), pairs, context)?;
-    report.append(learned.report);
-    learned.report = report;
-    Ok((learned, estimate))
-}
-
-/// Names the symbols of the data that have no row in the table.
-fn report_lacking(pairs: &Pairs, table: &FeatureTable, report: &mut Report) -> Result<()> {
-    let lacks = |&symbol: &_| table.values(pairs.alphabet.name(symbol)).is_none();
-    let lacking: Vec<&str> =
-        pairs.alphabet.symbols().filter(lacks).map(|symbol| pairs.names().symbol(symbol)).collect();
-    let names = listed(&lacking, " ", LACKING_NAMED);
-    if !lacking.is_empty() && lacking.len() == pairs.alphabet.len() {
-        let message = format!("the table has none of the symbols of the data: {names}");
-        return Err(Error::option("features", message));
-    }
-    if !lacking.is_empty() {
-        let count = counted(lacking.len(), "symbol");
-        let text = format!("the table lacks {count}, which rules can only list: {names}");
-        report.say("Features", text);
-    }
-    report.fact("symbols_without_features", lacking);
-    Ok(())
+    evidence::add(&mut rules, pairs, context)?;
+    let copying = Rules { rules: Vec::new(), inventory: inventory.clone() };
+    let tested = Vec::from_iter(splits.iter().flat_map(|split| &split.tested).copied());
+    let changed = evidence::missed(&copying, pairs, &tested, context)?.len();
+    let estimate =
+        Estimate { tested: tested.len(), wrong, changed, complete: tested.len() == pairs.len() };
+    Ok((rules, estimate))
 }

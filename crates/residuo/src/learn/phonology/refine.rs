@@ -32,12 +32,27 @@ pub fn refine(
     start: Start,
     pooling: Pooling,
 ) -> Result<Option<Hypothesis>> {
-    let mut best = Best { slot, rule: rule.clone(), bits: f32::MAX };
+    if rule.given.is_some() {
+        return Ok(Some(rule.clone()));
+    }
+    let mut best = Best { slot, rule: rule.clone(), bits: f32::INFINITY };
     if start != Start::Seed {
         best.bits = slot.price(rule);
     }
     if start != Start::AsItIs && !rule.is_branching() {
-        best.consider(contexts::grown(&slot.vacant(rule.inserts()), rule));
+        let grown = contexts::grown(&slot.vacant(rule), rule);
+        // Even conditions that help only one stem are a start, as other targets may join them.
+        if let (Start::Seed, Some(first)) = (start, grown[0].clone().trimmed()) {
+            best.bits = slot.price(&first);
+            best.rule = first;
+        }
+        best.consider(grown);
+    }
+    if slot.scorer.sample.has_variation {
+        best.consider(vec![Hypothesis {
+            is_optional: !best.rule.is_optional,
+            ..best.rule.clone()
+        }]);
     }
     // Freshly grown conditions are polished already.
     let steps = match (rule.is_branching(), start) {
@@ -45,24 +60,22 @@ pub fn refine(
         (false, Start::Seed) => &[Step::Rewrites, Step::Contexts],
         (false, _) => &[Step::Contexts, Step::Rewrites],
     };
-    let mut trial = slot.trial(&best.rule);
-    let mut idle_steps = 0;
-    for step in steps.iter().cycle().take(REFINING_TURNS * steps.len()) {
-        slot.scorer.context.check()?;
-        let candidates = match step {
-            Step::Triggers if !best.rule.is_branching() => Vec::new(),
-            Step::Triggers => triggers::candidates(&trial, &best.rule),
-            Step::Contexts => contexts::polished(&trial, &best.rule),
-            Step::Rewrites => vec![rewrites::refitted(&trial, &best.rule, pooling)],
-        };
-        if best.consider(candidates) {
-            trial = slot.trial(&best.rule);
-            idle_steps = 0;
-        } else {
-            idle_steps += 1;
-        }
-        if idle_steps == steps.len() {
-            break;
+    let mut turns = steps.iter().cycle().take(REFINING_TURNS * steps.len());
+    let mut improved = true;
+    while std::mem::take(&mut improved) {
+        let rule = best.rule.clone();
+        let trial = slot.trial(&rule);
+        for step in turns.by_ref().take(steps.len()) {
+            slot.scorer.context.check()?;
+            improved = best.consider(match step {
+                Step::Triggers if !rule.is_branching() => Vec::new(),
+                Step::Triggers => triggers::candidates(&trial, &rule),
+                Step::Contexts => contexts::polished(&trial, &rule),
+                Step::Rewrites => vec![rewrites::refitted(&trial, &rule, pooling)],
+            });
+            if improved {
+                break;
+            }
         }
     }
     Ok((best.bits < slot.idle_data_cost()).then_some(best.rule))
@@ -80,8 +93,7 @@ impl Best<'_> {
     fn consider(&mut self, candidates: Vec<Hypothesis>) -> bool {
         let before = self.bits;
         for candidate in candidates.into_iter().filter_map(Hypothesis::trimmed) {
-            let known = candidate == self.rule && self.bits < f32::MAX;
-            let bits = if known { self.bits } else { self.slot.price(&candidate) };
+            let bits = if candidate == self.rule { self.bits } else { self.slot.price(&candidate) };
             if bits < self.bits - LEAST_SAVING {
                 self.rule = candidate;
                 self.bits = bits;

@@ -1,13 +1,14 @@
 //! Finding what a rule changes, given where it applies.
 
+use super::codebook::DECISIVE;
 use super::hypothesis::{Agreement, Branch, Hypothesis, Rewrite, shifted};
-use super::pass::{Output, agreement_values};
+use super::output::Output;
 use super::proposals::{self, Proposal};
 use super::scored::Scored;
-use super::set::{GAP, Gains, LETTERS, Letter, OTHER, Set, spelt};
+use super::set::{GAP, Gains, LETTERS, Letter, OTHER, Set};
 use super::sites::Environments;
 use super::slot::{Spot, Trial};
-use super::tuning::{OUTPUTS_TRIED, SHIFTS_TRIED};
+use super::tuning::{IDLE_BITS, OUTPUTS_TRIED, SHIFTS_TRIED};
 
 /// Which rewrites may join a rule.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,24 +22,28 @@ pub enum Pooling {
 
 /// The rule with the best rewrites for its conditions.
 pub fn refitted(trial: &Trial<'_>, rule: &Hypothesis, pooling: Pooling) -> Hypothesis {
+    let book = trial.slot.scorer.book;
     let environments = Environments::new(trial);
-    let coverage = || Coverage { trial, spots: vec![Vec::new(); LETTERS] };
+    let coverage = || Coverage { trial, spots: vec![Vec::new(); book.lettering.size()] };
     let mut coverages: Vec<Coverage<'_>> = rule.branches.iter().map(|_| coverage()).collect();
     let promising = |&spot: &Spot| is_promising(trial, spot);
     let others = trial.spots().filter(|spot| !promising(spot));
     for spot in trial.spots().filter(promising).chain(others) {
         let site = environments.site(spot, rule.sweep, 0.0);
-        if let Some(branch) = environments.branch(&site, rule, rule.tests.len()) {
+        if let Some(branch) = rule.applying(&site.around, &book.prosody) {
             coverages[branch].spots[usize::from(site.target)].push(spot);
         }
     }
-    let branches = match &rule.agreement {
-        Some(agreement) => agreeing(agreement, &coverages),
-        None => {
+    trial.slot.scorer.spend(trial.slot.spot_count() * (1 + rule.tests.len()));
+    let branches = match (&rule.agreement, rule.borrowed_output()) {
+        (Some(agreement), _) => agreeing(agreement, &coverages),
+        (None, Some(output)) if !trial.inserts => {
+            vec![Branch { triggers: Set::EMPTY, rewrites: coverages[0].for_a_class(output).0 }]
+        }
+        _ => {
             let mut proposed = proposed(trial, rule);
             if pooling == Pooling::Alike {
-                let book = trial.slot.scorer.book;
-                let kind = |rewrite: &Rewrite| (rewrite.output.is_empty(), book.shifts([rewrite]));
+                let kind = |it: &Rewrite| (it.output.is_deletion(), book.shifts([it]));
                 let kinds: Vec<_> =
                     rule.rewrites().map(kind).filter(|kind| *kind != (false, vec![])).collect();
                 proposed.retain(|rewrite| {
@@ -66,40 +71,36 @@ fn proposed(trial: &Trial<'_>, rule: &Hypothesis) -> Vec<Rewrite> {
     for Proposal { rewrite, count } in proposals::of_results(trial) {
         let sources = rule.rewrites().filter(|own| own.result() == Some(rewrite.target));
         for target in sources.map(|own| own.target).chain([rewrite.target]) {
-            proposals.push(Proposal { rewrite: Rewrite::new(target, &rewrite.output), count });
+            let rewrite = Rewrite { target, output: rewrite.output.clone() };
+            proposals.push(Proposal { rewrite, count });
         }
     }
+    proposals.retain(|proposal| proposal.rewrite.output.sources().is_empty());
     proposals.sort_by_key(|proposal| std::cmp::Reverse(proposal.count));
-    let mut by_target: Vec<Vec<Rewrite>> = vec![Vec::new(); LETTERS];
+    let mut kept: Vec<Rewrite> = Vec::new();
+    let mut counts = [0; LETTERS];
     for Proposal { rewrite, .. } in proposals {
         let suits = match rewrite.target {
-            GAP => trial.inserts && !rewrite.output.is_empty(),
+            GAP => trial.inserts && !rewrite.output.is_deletion(),
             target => !trial.inserts && rewrite.result() != Some(target),
         };
-        let kept = &mut by_target[usize::from(rewrite.target)];
-        if suits && kept.len() < OUTPUTS_TRIED && !kept.contains(&rewrite) {
+        let count = &mut counts[usize::from(rewrite.target)];
+        if suits && *count < OUTPUTS_TRIED && !kept.contains(&rewrite) {
+            *count += 1;
             kept.push(rewrite);
         }
     }
-    by_target.concat()
+    kept
 }
 
 fn agreeing(agreement: &Agreement, coverages: &[Coverage<'_>]) -> Vec<Branch> {
     let book = coverages[0].trial.slot.scorer.book;
-    let possible = agreement.branches(book.all, book);
+    let possible = agreement.branches(book.segments, book);
     let gain = |target| -> f32 {
         let branches = possible.iter().zip(coverages);
         branches.filter_map(|(branch, it)| Some(it.gain(target, branch.output(target)?))).sum()
     };
-    let targets = match agreement {
-        Agreement::Features { features, opposite } => {
-            book.targets(&agreement_values(features, *opposite), gain).set
-        }
-        Agreement::Copy if coverages[0].trial.inserts => Set::EMPTY.with(GAP),
-        Agreement::Copy => book.all.without(OTHER).filter(|target| gain(target) > book.letter_bits),
-        Agreement::Degeminate => book.all,
-    };
-    agreement.branches(targets, book)
+    agreement.branches(book.targets(&agreement.changes(), gain).set, book)
 }
 
 /// The spots at which one branch of a rule would apply.
@@ -138,10 +139,9 @@ impl Coverage<'_> {
         }
         gaining.sort_by(|one, other| other.worth.total_cmp(&one.worth));
         let mut best = self.completed(Vec::new(), [0.0; LETTERS], &gaining);
-        if gaining.iter().any(|rewrite| rewrite.value.output.is_empty()) {
-            let gains = book.all.without(OTHER).gains(|target| self.gain(target, &Output::new()));
-            let deletions = book.choose(&gains).set.iter().map(|target| Rewrite::new(target, &[]));
-            best = best.or_better(self.completed(deletions.collect(), gains, &gaining));
+        if gaining.iter().any(|rewrite| rewrite.value.output.is_deletion()) {
+            let (deletions, gains) = self.for_a_class(&Output::letters(&[]));
+            best = best.or_better(self.completed(deletions, gains, &gaining));
         }
         let shifts = book.shifts(gaining.iter().map(|rewrite| &rewrite.value));
         for values in shifts.into_iter().take(SHIFTS_TRIED) {
@@ -149,8 +149,8 @@ impl Coverage<'_> {
             let mut gains = [0.0; LETTERS];
             let class = book.targets(&[values], |target| {
                 let at = usize::from(target);
-                gains[at] = self.gain(target, &Output::from_slice(&[spelt(counterparts[at])]));
-                gains[at]
+                gains[at] = self.gain(target, &Output::letters(&[counterparts[at]]));
+                gains[at] - if counterparts[at] == OTHER { IDLE_BITS } else { 0.0 }
             });
             let rewrites = shifted(class.set, &counterparts[..]);
             best = best.or_better(self.completed(rewrites, gains, &gaining));
@@ -158,25 +158,56 @@ impl Coverage<'_> {
         best.value
     }
 
-    /// Rewrites whose targets have these `gains`, with each of `more` that pays for being listed.
+    /// The best class of targets for an output that names no letter, with the gain of each letter.
+    fn for_a_class(&self, output: &Output) -> (Vec<Rewrite>, Gains) {
+        let book = self.trial.slot.scorer.book;
+        let possible = book.all.without(OTHER);
+        let gains = possible.gains(|target| self.gain(target, output));
+        let unlikely = book.unlikely_targets(output);
+        let vowels = book.prosody.vowels;
+        let within = |scope: Set| {
+            let worth = |target: Letter| match scope.has(target) {
+                true if unlikely.has(target) => gains[usize::from(target)] - IDLE_BITS,
+                true => gains[usize::from(target)],
+                false => -DECISIVE,
+            };
+            let targets = book.choose(&book.all.gains(worth)).set;
+            let rewrite = |target| Rewrite { target, output: output.clone() };
+            let value: Vec<Rewrite> = targets.iter().map(rewrite).collect();
+            Scored { worth: targets.total(&gains) - book.wording(&value).bits, value }
+        };
+        let choices = [possible - vowels, vowels, possible].map(within);
+        (choices.into_iter().reduce(Scored::or_better).expect("a choice").value, gains)
+    }
+
+    /// Rewrites whose targets have these `gains`, with each of `more` that pays for being there.
     fn completed(
         &self,
-        mut rewrites: Vec<Rewrite>,
-        mut gains: Gains,
+        rewrites: Vec<Rewrite>,
+        gains: Gains,
         more: &[Scored<Rewrite>],
     ) -> Scored<Vec<Rewrite>> {
         let book = self.trial.slot.scorer.book;
+        let mut gain: f32 = rewrites.iter().map(|it| gains[usize::from(it.target)]).sum();
+        let mut best = Scored { worth: gain - book.wording(&rewrites).bits, value: rewrites };
         for Scored { value: rewrite, worth } in more {
-            let at = usize::from(rewrite.target);
-            let has_rival = rewrites.iter().any(|other| other.target == rewrite.target);
-            if worth - if has_rival { gains[at] } else { 0.0 } > book.listing_bits(rewrite) {
-                rewrites.retain(|other| other.target != rewrite.target);
-                rewrites.push(rewrite.clone());
-                gains[at] = *worth;
+            let mut longer = best.value.clone();
+            let mut added = *worth;
+            match longer.binary_search_by_key(&rewrite.target, |other| other.target) {
+                Ok(at) => {
+                    longer[at] = rewrite.clone();
+                    added -= gains[usize::from(rewrite.target)];
+                }
+                Err(at) => longer.insert(at, rewrite.clone()),
+            }
+            if added > book.letter_bits {
+                let worth = gain + added - book.wording(&longer).bits;
+                if worth > best.worth {
+                    gain += added;
+                    best = Scored { value: longer, worth };
+                }
             }
         }
-        let gain: f32 = rewrites.iter().map(|rewrite| gains[usize::from(rewrite.target)]).sum();
-        rewrites.sort_unstable();
-        Scored { worth: gain - book.changes(&rewrites).bits, value: rewrites }
+        best
     }
 }

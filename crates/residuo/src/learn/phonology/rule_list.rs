@@ -10,13 +10,18 @@ pub struct RuleList {
     /// The cost of the rules and the data cost together.
     pub bits: f32,
     pub data_cost: f32,
+    /// How many words of the sample the rules get wrong.
+    pub errors: usize,
 }
 
 impl RuleList {
     pub fn new(scorer: &Scorer<'_>, rules: Vec<Hypothesis>) -> Self {
-        let data_cost = Slot::new(scorer, &[], &rules).idle_data_cost();
-        let bits = data_cost + rules.iter().map(|rule| scorer.book.bits(rule)).sum::<f32>();
-        Self { rules, bits, data_cost }
+        let slot = Slot::new(scorer, &[], &rules);
+        let data_cost = slot.idle_data_cost();
+        let errors = slot.idle_errors();
+        let rule_bits: f32 = rules.iter().map(|rule| scorer.book.bits(rule)).sum();
+        let bits = data_cost + slot.variation_bits + rule_bits;
+        Self { rules, bits, data_cost, errors }
     }
 
     /// The first of the cheapest.

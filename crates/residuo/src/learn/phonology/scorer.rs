@@ -4,26 +4,59 @@ use std::cell::{Cell, RefCell};
 
 use super::codebook::Codebook;
 use super::sample::PairSample;
-use super::set::letter;
-use super::tuning::{EDIT_BITS, WORD_BITS};
+use super::set::Letter;
+use super::tuning::{CLEAN_BITS, EDIT_BITS, knob};
 use crate::Context;
 use crate::align::Myers;
-use crate::symbol::{Symbol, common_prefix};
 
 pub struct Scorer<'a> {
     pub book: &'a Codebook<'a>,
     pub sample: &'a PairSample,
     pub context: &'a Context,
-    /// A whole number, so that sums of data costs are exact.
+    /// Whether conditions may look along any tier, which takes most of the time of a search.
+    pub has_tiers: bool,
+    /// The cost of saying that a word is wrong.
+    word_bits: f32,
+    /// A whole number, so that sums of data costs are nearly exact.
     letter_bits: f32,
+    /// What it counts for that each word is still wrong.
+    weights: Vec<Weight>,
     work: Cell<u64>,
     myers: RefCell<Myers>,
 }
 
+/// The share of a word in the evidence for its changes, and how many edits those are.
+#[derive(Clone, Copy)]
+struct Weight {
+    share: f32,
+    edits: usize,
+}
+
+/// What it takes to point out each exception, where so many of the words are exceptions.
+pub fn exception_bits(words: usize, exceptions: usize) -> f32 {
+    (libm::log2f((words + 1) as f32 / (exceptions + 1) as f32) + knob(0, CLEAN_BITS)).round()
+}
+
 impl<'a> Scorer<'a> {
-    pub fn new(book: &'a Codebook<'a>, sample: &'a PairSample, context: &'a Context) -> Self {
-        let letter_bits = book.letter_bits.round();
-        Self { book, sample, context, letter_bits, work: Cell::new(0), myers: RefCell::default() }
+    pub fn new(
+        book: &'a Codebook<'a>,
+        sample: &'a PairSample,
+        word_bits: f32,
+        context: &'a Context,
+    ) -> Self {
+        let weights = sample.shares(&book.prosody);
+        let weights = weights.into_iter().map(|(share, edits)| Weight { share, edits }).collect();
+        Self {
+            book,
+            sample,
+            context,
+            has_tiers: true,
+            word_bits,
+            letter_bits: book.letter_bits.round(),
+            weights,
+            work: Cell::new(0),
+            myers: RefCell::default(),
+        }
     }
 
     /// Counts work, in units of about one letter read.
@@ -39,21 +72,31 @@ impl<'a> Scorer<'a> {
     /// The cost of a word that is so many edits from the right one.
     #[inline]
     pub fn error_bits(&self, edits: usize) -> f32 {
-        if edits == 0 { 0.0 } else { WORD_BITS + (EDIT_BITS + self.letter_bits) * edits as f32 }
+        if edits == 0 {
+            0.0
+        } else {
+            self.word_bits + (EDIT_BITS + self.letter_bits) * edits as f32
+        }
+    }
+
+    /// The same for the sample's word at `index`. Edits that it needed anyway count by its share.
+    #[inline]
+    pub fn cost_of_edits(&self, index: usize, edits: usize) -> f32 {
+        let weight = self.weights[index];
+        self.error_bits(edits) - (1.0 - weight.share) * self.error_bits(edits.min(weight.edits))
     }
 
     /// The cost of giving `output` for the sample's word at `index`.
     #[inline]
-    pub fn data_cost(&self, index: usize, output: &[Symbol]) -> f32 {
-        let wanted = &self.sample.wanted[index];
-        let length = wanted.len().saturating_sub(1);
-        let start = common_prefix(output, wanted);
-        let ends = output[start..].iter().rev().zip(wanted[start..].iter().rev());
-        let end = ends.take_while(|(one, other)| one == other).count();
-        let output = &output[start..output.len() - end];
-        let wanted = &wanted[start..wanted.len() - end];
-        let edits = self.myers.borrow_mut().distance(output, wanted, letter);
+    pub fn data_cost(&self, index: usize, output: &[Letter]) -> f32 {
+        let wanted = &self.sample.pairs[index].wanted[..];
+        if output == wanted {
+            return 0.0;
+        }
+        let edits = self.myers.borrow_mut().distance(output, wanted, |letter| letter);
         // A word that is far off is spelt out instead, so coming a little nearer by chance gains nothing.
-        self.error_bits(edits).min(self.error_bits(1) + self.letter_bits * length as f32)
+        let spelt_out =
+            self.error_bits(1) + self.letter_bits * wanted.len().saturating_sub(1) as f32;
+        self.cost_of_edits(index, edits).min(spelt_out)
     }
 }

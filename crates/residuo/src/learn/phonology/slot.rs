@@ -3,28 +3,35 @@
 //! The rules before the slot have been applied, and those after it run on whatever it writes. So
 //! the gain of a change allows for feeding, bleeding and opacity with no theory of them.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::hypothesis::Hypothesis;
-use super::pass::{Output, Pass, Scratch};
+use super::output::Output;
+use super::pass::{Pass, Scratch};
+use super::place::Surroundings;
+use super::prosody::SyllableStarts;
 use super::scorer::Scorer;
-use super::set::{GAP, Letter, letter};
-use crate::corpus::WordList;
-use crate::symbol::Symbol;
+use super::set::{GAP, Letter, Word};
+use super::tuning::CHOICE_BITS;
 
 pub struct Slot<'a> {
     pub scorer: &'a Scorer<'a>,
     /// Each word as the earlier rules leave it.
-    pub inputs: WordList,
-    later: Vec<Pass>,
+    pub inputs: Vec<Word>,
+    /// How many spots come before each word, and how many there are in all.
+    starts: Vec<usize>,
+    syllables: OnceCell<Vec<SyllableStarts>>,
+    later: Vec<Pass<'a>>,
     /// The data cost of each word when the slot is empty.
     idle: Vec<f32>,
+    /// The cost of saying where the optional rules among the others apply.
+    pub variation_bits: f32,
     buffers: RefCell<Buffers>,
 }
 
 #[derive(Default)]
 struct Buffers {
-    word: Vec<Symbol>,
+    word: Word,
     scratch: Scratch,
 }
 
@@ -36,29 +43,48 @@ pub struct Spot {
 }
 
 impl<'a> Slot<'a> {
-    pub fn new(scorer: &'a Scorer<'a>, earlier: &[Hypothesis], later: &[Hypothesis]) -> Self {
-        let pass = |rule: &Hypothesis| rule.pass(scorer.book);
-        let earlier: Vec<Pass> = earlier.iter().map(pass).collect();
-        let later = later.iter().map(pass).collect();
-        let inputs = WordList::default();
-        let mut slot =
-            Self { scorer, inputs, later, idle: Vec::new(), buffers: RefCell::default() };
+    pub fn new(scorer: &'a Scorer<'a>, earlier: &[Hypothesis], later: &'a [Hypothesis]) -> Self {
+        let earlier = Vec::from_iter(earlier.iter().map(|rule| Pass::new(rule, scorer.book)));
+        let mut slot = Self {
+            scorer,
+            inputs: Vec::new(),
+            starts: vec![0],
+            syllables: OnceCell::new(),
+            later: later.iter().map(|rule| Pass::new(rule, scorer.book)).collect(),
+            idle: Vec::new(),
+            variation_bits: 0.0,
+            buffers: RefCell::default(),
+        };
         let Buffers { mut word, mut scratch } = Buffers::default();
-        for (index, input) in scorer.sample.inputs.iter().enumerate() {
-            input.clone_into(&mut word);
-            earlier.iter().for_each(|pass| _ = pass.apply(&mut word, &mut scratch));
+        for (index, pair) in scorer.sample.pairs.iter().enumerate() {
+            word.clone_from(&pair.input);
+            earlier.iter().for_each(|pass| _ = pass.apply(&mut word, &pair.wanted, &mut scratch));
             scorer.spend(word.len() * earlier.len());
-            slot.inputs.push(&word);
+            slot.inputs.push(word.clone());
+            slot.starts.push(slot.starts[index] + word.len() + 1);
             let data_cost = slot.finish(index, &mut word, &mut scratch);
             slot.idle.push(data_cost);
         }
+        slot.variation_bits = CHOICE_BITS * scratch.choices as f32;
         slot
+    }
+
+    pub fn spot_count(&self) -> usize {
+        self.starts[self.inputs.len()]
+    }
+
+    pub fn syllables(&self) -> &[SyllableStarts] {
+        let prosody = &self.scorer.book.prosody;
+        self.syllables
+            .get_or_init(|| self.inputs.iter().map(|word| prosody.syllable_starts(word)).collect())
     }
 
     /// Runs the later rules on a word, and returns its data cost.
     #[inline]
-    fn finish(&self, index: usize, word: &mut Vec<Symbol>, scratch: &mut Scratch) -> f32 {
-        self.later.iter().for_each(|pass| _ = pass.apply(word, scratch));
+    fn finish(&self, index: usize, word: &mut Word, scratch: &mut Scratch) -> f32 {
+        let wanted = &self.scorer.sample.pairs[index].wanted;
+        self.later.iter().for_each(|pass| _ = pass.apply(word, wanted, scratch));
+        self.scorer.book.prosody.strip(word);
         self.scorer.spend((word.len() + 2) * (self.later.len() + 2));
         self.scorer.data_cost(index, word)
     }
@@ -68,48 +94,76 @@ impl<'a> Slot<'a> {
         self.idle.iter().sum()
     }
 
-    /// The cost of `rule`, and the data cost with it in the slot.
+    /// How many words are wrong when the slot is empty.
+    pub fn idle_errors(&self) -> usize {
+        self.idle.iter().filter(|&&cost| cost > 0.0).count()
+    }
+
+    /// The cost of `rule`, and the data cost with it in the slot. What helps only one stem is that
+    /// stem's own irregularity, and no rule at any price.
     pub fn price(&self, rule: &Hypothesis) -> f32 {
-        self.scorer.book.bits(rule) + self.data_cost(rule)
+        let Outcome { data_cost, stems_helped } = self.outcome(rule);
+        if stems_helped > 1 { self.scorer.book.bits(rule) + data_cost } else { f32::INFINITY }
     }
 
-    /// The data cost of the sample with `rule` in the slot.
-    pub fn data_cost(&self, rule: &Hypothesis) -> f32 {
-        let pass = rule.pass(self.scorer.book);
+    pub fn outcome(&self, rule: &Hypothesis) -> Outcome {
+        let pass = Pass::new(rule, self.scorer.book);
         let Buffers { word, scratch } = &mut *self.buffers.borrow_mut();
-        self.scorer.spend(self.inputs.symbols().len());
-        let data_cost = |(index, input): (usize, &[Symbol])| {
-            input.clone_into(word);
-            let is_changed = pass.apply(word, scratch);
-            if is_changed { self.finish(index, word, scratch) } else { self.idle[index] }
-        };
-        self.inputs.iter().enumerate().map(data_cost).sum()
+        self.scorer.spend(self.spot_count());
+        let mut outcome = Outcome { data_cost: 0.0, stems_helped: 0 };
+        let mut last_helped = None;
+        for (index, pair) in self.scorer.sample.pairs.iter().enumerate() {
+            let mut cost = self.idle[index];
+            if !pass.spares(&self.inputs[index]) {
+                word.clone_from(&self.inputs[index]);
+                scratch.choices = 0;
+                let is_changed = pass.apply(word, &pair.wanted, scratch);
+                outcome.data_cost += CHOICE_BITS * scratch.choices as f32;
+                if is_changed {
+                    cost = self.finish(index, word, scratch);
+                }
+            }
+            outcome.data_cost += cost;
+            if cost < self.idle[index] && last_helped.replace(pair.stem) != Some(pair.stem) {
+                outcome.stems_helped += 1;
+            }
+        }
+        outcome
     }
 
-    /// The slot with no rule in it yet, ready for insertions or for other changes.
-    pub fn vacant(&self, inserts: bool) -> Trial<'_> {
-        let written = vec![0; self.inputs.symbols().len() + self.inputs.len()];
-        Trial { slot: self, inserts, outputs: Vec::new(), written, data_costs: self.idle.clone() }
+    /// The slot with no rule in it yet, ready for one like `rule`.
+    pub fn vacant(&self, like: &Hypothesis) -> Trial<'_> {
+        Trial {
+            slot: self,
+            inserts: like.inserts(),
+            is_optional: like.is_optional,
+            written: vec![None; self.spot_count()],
+            data_costs: self.idle.clone(),
+        }
     }
 
     /// The slot with `rule` in it.
-    pub fn trial(&self, rule: &Hypothesis) -> Trial<'_> {
-        let mut trial = self.vacant(rule.inserts());
-        let pass = rule.pass(self.scorer.book);
+    pub fn trial<'s>(&'s self, rule: &'s Hypothesis) -> Trial<'s> {
+        let mut trial = self.vacant(rule);
+        let pass = Pass::new(rule, self.scorer.book);
         let Buffers { word, scratch } = &mut *self.buffers.borrow_mut();
-        self.scorer.spend(self.inputs.symbols().len());
-        for (index, input) in self.inputs.iter().enumerate() {
-            input.clone_into(word);
-            let applied = pass.trace(word, scratch, |at, branch| {
-                let spot = Spot { word: index, at };
-                trial.set(spot, rule.branches[usize::from(branch)].output(trial.target(spot)));
-            });
-            if applied {
+        self.scorer.spend(self.spot_count());
+        for (index, pair) in self.scorer.sample.pairs.iter().enumerate() {
+            word.clone_from(&self.inputs[index]);
+            let record = |at, output| trial.set(Spot { word: index, at }, Some(output));
+            if pass.trace(word, &pair.wanted, scratch, record) {
                 trial.data_costs[index] = self.finish(index, word, scratch);
             }
         }
         trial
     }
+}
+
+/// What comes of putting a rule in a slot.
+pub struct Outcome {
+    pub data_cost: f32,
+    /// It is exact only up to 2.
+    stems_helped: usize,
 }
 
 /// What a rule in a slot does at each spot.
@@ -118,42 +172,47 @@ pub struct Trial<'a> {
     pub slot: &'a Slot<'a>,
     /// Whether the spots are gaps.
     pub inserts: bool,
-    outputs: Vec<Output>,
-    /// For each spot, 0 or one more than the position in `outputs` of what is written there.
-    written: Vec<u32>,
+    is_optional: bool,
+    /// For each spot, what is written there if the rule applies.
+    written: Vec<Option<&'a Output>>,
     data_costs: Vec<f32>,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
     /// Every spot, word by word.
     pub fn spots(&self) -> impl Iterator<Item = Spot> {
-        self.slot.inputs.iter().enumerate().flat_map(|(word, input)| {
-            (0..input.len() + usize::from(self.inserts)).map(move |at| Spot { word, at })
+        let prosody = &self.slot.scorer.book.prosody;
+        self.slot.inputs.iter().enumerate().flat_map(move |(word, input)| {
+            let is_spot = move |&at: &usize| match self.inserts {
+                true => at == 0 || prosody.is_segment(input[at - 1]),
+                false => !prosody.dropped.has(input[at]),
+            };
+            let positions = 0..input.len() + usize::from(self.inserts);
+            positions.filter(is_spot).map(move |at| Spot { word, at })
         })
     }
 
     #[inline]
     pub fn target(&self, spot: Spot) -> Letter {
-        if self.inserts { GAP } else { letter(self.slot.inputs[spot.word][spot.at]) }
+        if self.inserts { GAP } else { self.slot.inputs[spot.word][spot.at] }
     }
 
     /// A number for each spot.
     #[inline]
     pub fn index(&self, spot: Spot) -> usize {
-        self.slot.inputs.start(spot.word) + spot.word + spot.at
+        self.slot.starts[spot.word] + spot.at
     }
 
     /// What is written at a spot, if the rule applies there.
     #[inline]
-    pub fn written(&self, spot: Spot) -> Option<&Output> {
-        self.written[self.index(spot)].checked_sub(1).map(|at| &self.outputs[at as usize])
+    pub fn written(&self, spot: Spot) -> Option<&'a Output> {
+        self.written[self.index(spot)]
     }
 
     /// Overrules the rule at one spot. The data costs stay as they were.
-    pub fn set(&mut self, spot: Spot, output: Option<&Output>) {
+    pub fn set(&mut self, spot: Spot, output: Option<&'a Output>) {
         let index = self.index(spot);
-        self.outputs.extend(output.cloned());
-        self.written[index] = output.map_or(0, |_| self.outputs.len() as u32);
+        self.written[index] = output;
     }
 
     pub fn is_right(&self, word: usize) -> bool {
@@ -164,45 +223,64 @@ impl Trial<'_> {
     /// spots stay as they are.
     #[inline]
     pub fn gain(&self, spot: Spot, output: &Output) -> f32 {
-        self.data_cost_with(spot, None) - self.data_cost_with(spot, Some(output))
+        let gain = self.data_cost_with(spot, None) - self.data_cost_with(spot, Some(output));
+        if self.is_optional { gain.max(0.0) - CHOICE_BITS } else { gain }
     }
 
     #[inline]
     fn data_cost_with(&self, spot: Spot, output: Option<&Output>) -> f32 {
-        if self.written(spot) == output {
+        let usual = self.written(spot);
+        if usual == output {
             return self.data_costs[spot.word];
         }
-        if self.slot.later.is_empty() && self.is_right(spot.word) {
-            return self.slot.scorer.error_bits(1);
+        let is_plain = |output: Option<&Output>| output.is_none_or(|it| it.sources().is_empty());
+        let is_sure_to_spoil = is_plain(usual) && is_plain(output) && self.slot.later.is_empty();
+        if is_sure_to_spoil && self.is_right(spot.word) {
+            return self.slot.scorer.cost_of_edits(spot.word, 1);
         }
         let Buffers { word, scratch } = &mut *self.slot.buffers.borrow_mut();
         let written = |other: Spot| if other.at == spot.at { output } else { self.written(other) };
-        self.spell(spot.word, word, written);
+        self.spell(spot.word, word, written, |_| {});
         self.slot.finish(spot.word, word, scratch)
     }
 
     /// The final output for a word.
-    pub fn result(&self, word: usize) -> Vec<Symbol> {
+    pub fn result(&self, word: usize) -> Word {
         let mut result = Vec::new();
-        self.spell(word, &mut result, |spot| self.written(spot));
+        self.spell(word, &mut result, |spot| self.written(spot), |_| {});
         self.slot.finish(word, &mut result, &mut self.slot.buffers.borrow_mut().scratch);
         result
     }
 
+    /// Writes a word with the outputs that `written` gives its spots, and tells `span` where those
+    /// of each position, and of the end, stand in it.
     #[inline]
-    fn spell<'o>(
+    pub fn spell<'o>(
         &self,
         word: usize,
-        to: &mut Vec<Symbol>,
+        to: &mut Word,
         written: impl Fn(Spot) -> Option<&'o Output>,
+        mut span: impl FnMut(std::ops::Range<usize>),
     ) {
         let input = &self.slot.inputs[word];
+        let book = self.slot.scorer.book;
         to.clear();
-        for at in 0..input.len() + usize::from(self.inserts) {
-            let output = written(Spot { word, at });
-            output.into_iter().flatten().for_each(|&item| to.push(item));
-            if let Some(&item) = input.get(at).filter(|_| self.inserts || output.is_none()) {
-                to.push(item);
+        let mut done = 0;
+        for at in 0..=input.len() {
+            let start = to.len();
+            let is_spot = at >= done && (self.inserts || at < input.len());
+            let taken = written(Spot { word, at }).filter(|_| is_spot).and_then(|output| {
+                let around = Surroundings::of(input, at, self.inserts, SyllableStarts::default());
+                output.write(&around, book, to)
+            });
+            let own = input.get(at).filter(|_| at >= done);
+            if self.inserts {
+                span(start..to.len());
+                to.extend(own);
+            } else {
+                to.extend(own.filter(|_| taken.is_none()));
+                done = done.max(at + 1 + taken.unwrap_or(0));
+                span(start..to.len());
             }
         }
     }

@@ -6,18 +6,20 @@
 
 use std::collections::BTreeMap;
 
+use super::codebook::Codebook;
 use super::hypothesis::{Hypothesis, Rewrite, Test};
-use super::pass::{Pass, Place, Reach, Rule, Scratch, Side, Sweep};
+use super::pass::{Pass, Scratch};
+use super::place::Reach;
 use super::scorer::Scorer;
-use super::set::{EDGE, Letter, Set, letter, spelt};
+use super::set::{Letter, Set, Word};
 use super::slot::{Slot, Spot, Trial};
 use super::tuning::{STEM_WORDS, STEMS_PER_CONFIRMED, UNCONFIRMED_STEMS};
-use crate::symbol::Symbol;
+use crate::machine::rules::{Element, Environment, Rule, Side};
 
 /// A stem, and what the nearest abstract letter after it becomes.
 struct Stem {
     /// In the order of the word.
-    letters: Vec<Symbol>,
+    letters: Word,
     /// The side of its affixes on which it stands.
     side: Side,
     tier: Set,
@@ -31,7 +33,7 @@ pub fn rules(rules: &[Hypothesis], abstract_letters: Set, scorer: &Scorer<'_>) -
         return Vec::new();
     }
     let slot = Slot::new(scorer, &[], rules);
-    let trial = slot.vacant(false);
+    let trial = slot.vacant(&Hypothesis::default());
     let mut stems: Vec<Stem> = Vec::new();
     let mut confirmed = 0;
     let mut contradicted = 0;
@@ -50,42 +52,52 @@ pub fn rules(rules: &[Hypothesis], abstract_letters: Set, scorer: &Scorer<'_>) -
     }
     let lexical = contradicted <= confirmed + 1
         && stems.len() <= UNCONFIRMED_STEMS + STEMS_PER_CONFIRMED * confirmed;
-    if lexical { written(stems, scorer) } else { Vec::new() }
+    if lexical { written(stems, scorer.book) } else { Vec::new() }
 }
 
-/// One rule for the stems that behave alike.
-fn written(stems: Vec<Stem>, scorer: &Scorer<'_>) -> Vec<Rule> {
-    let mut groups: BTreeMap<_, Vec<Stem>> = BTreeMap::new();
+/// One rule for the stems that behave alike: `A → e / # {saat, kalp} C₀ _`.
+fn written(stems: Vec<Stem>, book: &Codebook<'_>) -> Vec<Rule> {
+    let mut groups: BTreeMap<_, Vec<Word>> = BTreeMap::new();
     for stem in stems {
-        groups.entry((stem.side, stem.tier, stem.rewrites.clone())).or_default().push(stem);
+        groups.entry((stem.side, stem.tier, stem.rewrites)).or_default().push(stem.letters);
     }
-    let rule = |((side, tier, rewrites), stems): ((_, _, _), Vec<Stem>)| {
-        let place = Place { side, reach: Reach::Nearest };
-        let test = Test { place, class: Set::EMPTY.with(EDGE), tier };
-        let rule = Hypothesis { tests: vec![test], ..Hypothesis::unconditional(rewrites) };
-        let symbols = |stem: &Stem| {
-            stem.letters.iter().map(|&item| scorer.book.lettering.symbol(letter(item))).collect()
-        };
-        let mut stems: Vec<Vec<Symbol>> = stems.iter().filter_map(symbols).collect();
+    let mut rules = Vec::new();
+    for ((side, tier, rewrites), mut stems) in groups {
         stems.sort_unstable();
-        let sweep = if side == Side::Left { Sweep::Simultaneous } else { Sweep::RightToLeft };
-        (!stems.is_empty()).then(|| Rule { stems, sweep, ..scorer.book.written(&rule).text })
-    };
-    groups.into_iter().filter_map(rule).collect()
+        let spell = |stem: Word| -> Option<Vec<Element>> {
+            let segments = stem.into_iter().filter(|&letter| book.prosody.is_segment(letter));
+            segments.map(|letter| book.lettering.symbol(letter).map(Element::from)).collect()
+        };
+        let stems: Vec<Vec<Element>> = stems.into_iter().filter_map(spell).collect();
+        let off_tier = book.write(book.name(book.segments - tier, book.all));
+        let mut elements = vec![Element::any_number_of(off_tier)];
+        match <[Vec<Element>; 1]>::try_from(stems) {
+            Ok([only]) if side == Side::Left => elements.extend(only.into_iter().rev()),
+            Ok([only]) => elements.extend(only),
+            Err(none) if none.is_empty() => continue,
+            Err(several) => elements.push(Element::choice(several)),
+        }
+        elements.push(Element::WordEdge);
+        let mut rule = book.written(&Hypothesis::unconditional(rewrites));
+        for clause in &mut rule.clauses {
+            clause.environments = vec![Environment::outwards(side, elements.clone())];
+        }
+        rules.push(rule);
+    }
+    rules
 }
 
 impl Stem {
     /// The gain of the stem's rule in each word of the sample that it would change.
     fn gains(&self, trial: &Trial<'_>) -> Vec<f32> {
-        let gain = |(word, input): (usize, &[Symbol])| {
+        let gain = |(word, input): (usize, &Word)| {
             let stem = &self.letters[..];
-            let stops = |item: &Symbol| self.tier.has(letter(*item));
+            let stops = |&letter: &Letter| self.tier.has(letter);
             let at = match self.side {
                 Side::Left => input.strip_prefix(stem)?.iter().position(stops)? + stem.len(),
                 Side::Right => input.strip_suffix(stem)?.iter().rposition(stops)?,
             };
-            let rewrite =
-                self.rewrites.iter().find(|rewrite| rewrite.target == letter(input[at]))?;
+            let rewrite = self.rewrites.iter().find(|rewrite| rewrite.target == input[at])?;
             Some(trial.gain(Spot { word, at }, &rewrite.output))
         };
         trial.slot.inputs.iter().enumerate().filter_map(gain).collect()
@@ -93,18 +105,23 @@ impl Stem {
 }
 
 /// The abstract letters that are settled by the nearest letter on a tier.
-struct Harmonies {
-    passes: Vec<Pass>,
+struct Harmonies<'a> {
+    passes: Vec<Pass<'a>>,
     /// Each letter with that test. Every such letter is on every tier, and none is a trigger.
     tests: Vec<(Letter, Test)>,
 }
 
-impl Harmonies {
-    fn new(rules: &[Hypothesis], abstract_letters: Set, scorer: &Scorer<'_>) -> Self {
+impl<'a> Harmonies<'a> {
+    fn new(rules: &'a [Hypothesis], abstract_letters: Set, scorer: &Scorer<'a>) -> Self {
         let test = |target: Letter| {
             let settling = rules.iter().filter(|rule| rule.targets().has(target));
             let test = settling.flat_map(|rule| &rule.tests).next()?;
-            (test.place.reach == Reach::Nearest).then_some((target, *test))
+            let tier = match test.place.reach {
+                Reach::Nearest => test.tier,
+                Reach::Vowel(1) => scorer.book.prosody.vowels,
+                _ => return None,
+            };
+            Some((target, Test { tier, ..*test }))
         };
         let mut tests: Vec<(Letter, Test)> = abstract_letters.iter().filter_map(test).collect();
         let letters: Set = tests.iter().map(|(target, _)| *target).collect();
@@ -112,7 +129,7 @@ impl Harmonies {
             test.class = test.tier - letters;
             test.tier = test.tier | letters;
         }
-        let passes = rules.iter().map(|rule| rule.pass(scorer.book)).collect();
+        let passes = rules.iter().map(|rule| Pass::new(rule, scorer.book)).collect();
         Self { passes, tests }
     }
 
@@ -127,8 +144,8 @@ impl Harmonies {
             Side::Left => input[..spot.at].to_vec(),
             Side::Right => input[spot.at + 1..].iter().rev().copied().collect(),
         };
-        let at = inwards.iter().rposition(|&item| test.tier.has(letter(item)));
-        let at = at.filter(|&at| test.class.has(letter(inwards[at])))?;
+        let at = inwards.iter().rposition(|&letter| test.tier.has(letter));
+        let at = at.filter(|&at| test.class.has(inwards[at]))?;
         inwards.truncate(at + 2);
         if side == Side::Right {
             inwards.reverse();
@@ -138,17 +155,17 @@ impl Harmonies {
                 .is_some_and(|rewrite| trial.gain(spot, &rewrite.output) > 0.0)
         };
         let model = test.class.iter().find(helps)?;
-        let alike = self.tests.iter().filter(|(_, other)| other.place == test.place);
+        let alike = self.tests.iter().filter(|(_, other)| other.place.side == side);
         let rewrites = alike.filter_map(|&(other, _)| self.outcome(model, other, side)).collect();
         Some(Stem { letters: inwards, side, tier: test.tier, rewrites })
     }
 
     /// What the rules make of an abstract letter with only a trigger beside it.
     fn outcome(&self, trigger: Letter, target: Letter, side: Side) -> Option<Rewrite> {
-        let mut word = vec![spelt(trigger); 2];
+        let mut word = vec![trigger; 2];
         let at = usize::from(side == Side::Left);
-        word[at] = spelt(target);
-        self.passes.iter().for_each(|pass| _ = pass.apply(&mut word, &mut Scratch::default()));
-        (word.len() == 2 && word[at] != spelt(target)).then(|| Rewrite::new(target, &word[at..=at]))
+        word[at] = target;
+        self.passes.iter().for_each(|pass| _ = pass.apply(&mut word, &[], &mut Scratch::default()));
+        (word.len() == 2 && word[at] != target).then(|| Rewrite::new(target, &word[at..=at]))
     }
 }

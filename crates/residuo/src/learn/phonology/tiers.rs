@@ -4,7 +4,7 @@
 //! climbed from a few starts, and the result is then rounded to classes with short names.
 
 use super::hypothesis::Test;
-use super::pass::{Place, Reach};
+use super::place::{Place, Reach};
 use super::scored::Scored;
 use super::scorer::Scorer;
 use super::set::{EDGE, Gains, LETTERS, Letter, Set};
@@ -49,7 +49,7 @@ struct Projection {
 }
 
 impl<'a> Projections<'a> {
-    pub fn new(environments: &Environments<'a>, sites: &[Site], place: Place) -> Self {
+    pub fn new(environments: &Environments<'a>, sites: &[Site<'_>], place: Place) -> Self {
         let scorer = environments.scorer;
         let mut projections = Self { scorer, place, letters: Vec::new(), sites: Vec::new() };
         let mut side = Vec::new();
@@ -58,7 +58,7 @@ impl<'a> Projections<'a> {
             let start = projections.letters.len() as u32;
             projections.sites.push(Projection { start, gain: site.gain });
             side.clear();
-            side.extend(environments.outwards(site, place.side));
+            side.extend(site.around.outwards(place.side));
             if place.reach == Reach::Farthest {
                 side.reverse();
             }
@@ -99,9 +99,13 @@ impl<'a> Projections<'a> {
         Scored { value: test, worth: class.total(&gains) - self.scorer.book.test_bits(&test) }
     }
 
+    /// The gain of the sites that meet a test.
+    pub fn gain(&self, test: &Test) -> f32 {
+        test.class.total(&self.tally(test.tier))
+    }
+
     fn scored(&self, test: Test) -> Scored<Test> {
-        let gain = test.class.total(&self.tally(test.tier));
-        Scored { value: test, worth: gain - self.scorer.book.test_bits(&test) }
+        Scored { value: test, worth: self.gain(&test) - self.scorer.book.test_bits(&test) }
     }
 
     /// The best test that is reached from no tier, from `own`, and from the likeliest broad tiers.
@@ -115,7 +119,7 @@ impl<'a> Projections<'a> {
         let broad = book.broad_classes().chain([own]).map(start);
         let mut starts = vec![start(Set::EMPTY)];
         starts.extend(broad.max_by(|one, other| one.worth.total_cmp(&other.worth)));
-        starts.extend((self.place.reach == Reach::Nearest).then(|| start(book.all)));
+        starts.extend((self.place.reach == Reach::Nearest).then(|| start(book.segments)));
         let results = starts.into_iter().map(|start| self.improve(start.value));
         results.reduce(Scored::or_better).expect("a start")
     }
@@ -138,11 +142,11 @@ impl<'a> Projections<'a> {
         let book = self.scorer.book;
         let price = |letter, role| {
             let departs = letter != EDGE && start.tier.has(letter) == (role == Role::Passed);
-            if departs { book.letter_bits } else { 0.0 }
+            if departs { book.member_bits } else { 0.0 }
         };
         let value = |test: &Test, gradient: &Gradient| {
             let departures = (test.tier - start.tier) | (start.tier - test.tier);
-            gradient.gain - book.letter_bits * departures.len() as f32
+            gradient.gain - book.member_bits * departures.len() as f32
         };
         let mut test = start;
         let mut gradient = self.gradient(&start);
@@ -184,7 +188,7 @@ impl<'a> Projections<'a> {
         }));
         let class = book.choose(&book.all.with(EDGE).gains(|letter| {
             let [passed, blocks, triggers] = changes(letter);
-            triggers - if letter == EDGE { blocks } else { passed.max(blocks - book.letter_bits) }
+            triggers - if letter == EDGE { blocks } else { passed.max(blocks - book.member_bits) }
         }));
         let blockers = book.choose(&(book.all - class.set).gains(|letter| {
             let [passed, blocks, _] = changes(letter);

@@ -3,13 +3,14 @@
 
 use super::codebook::Codebook;
 use super::hypothesis::{Agreement, Branch, Hypothesis, Rewrite, Test, sweeps};
-use super::pass::{Place, Reach, Side, Sweep};
+use super::place::{Place, Reach};
 use super::scored::Scored;
 use super::set::{EDGE, Gains, LETTERS, Letter, Set};
 use super::sites::{Environments, Site};
 use super::slot::Trial;
 use super::tiers::Projections;
-use super::tuning::{IDENTITY_TRIGGERS, MAX_BRANCHES, TRIGGER_TIER_PASSES};
+use super::tuning::{MAX_BRANCHES, TRIGGER_TIER_PASSES};
+use crate::machine::rules::Side;
 use crate::segments::{Sign, Spec};
 
 /// One rule with the branches of all of `family`, for each condition of `lead` as the trigger.
@@ -33,7 +34,8 @@ pub fn agreements(lead: &Hypothesis, book: &Codebook<'_>) -> Vec<Hypothesis> {
     let branch = &lead.branches[0];
     for values in book.shifts(&branch.rewrites).into_iter().take(2) {
         let features: Vec<usize> = values.iter().map(|spec| spec.feature).collect();
-        let unspecified = book.all - book.having(Spec { feature: features[0], sign: Sign::Either });
+        let unspecified =
+            book.segments - book.having(Spec { feature: features[0], sign: Sign::Either });
         let two_way = (lead.targets() & unspecified).is_empty();
         let targets = if two_way { lead.targets() | lead.results() } else { lead.targets() };
         for tests in with_each_trigger(lead) {
@@ -41,32 +43,13 @@ pub fn agreements(lead: &Hypothesis, book: &Codebook<'_>) -> Vec<Hypothesis> {
                 if lead.is_branching() { branch.triggers & tests[0].class } else { tests[0].class };
             let triggers = triggers - unspecified.with(EDGE);
             let opposite = 2 * (triggers & book.having(values[0])).len() < triggers.len();
-            let agreement = Agreement::Features { features: features.clone(), opposite };
+            let agreement = Agreement { features: features.clone(), opposite };
             let branches = agreement.branches(targets, book);
-            let rule =
-                Hypothesis { sweep: lead.sweep, tests, branches, agreement: Some(agreement) };
+            let rule = Hypothesis { tests, branches, agreement: Some(agreement), ..lead.clone() };
             rules.extend((!triggers.is_empty()).then_some(rule));
         }
     }
     rules
-}
-
-/// The rules that copy or match their trigger, and of which `lead` may be the case for one letter.
-pub fn identities(lead: &Hypothesis, book: &Codebook<'_>) -> Vec<Hypothesis> {
-    let generalised = |tests: Vec<Test>| {
-        let Test { place, class, .. } = tests[0];
-        let narrow =
-            class.len() <= IDENTITY_TRIGGERS && (place.reach == Reach::Step(1) || lead.inserts());
-        let (agreement, target) = lead.rewrites().filter(|_| narrow).find_map(|rewrite| {
-            if rewrite.output.is_empty() && class.has(rewrite.target) {
-                return Some((Agreement::Degeminate, rewrite.target));
-            }
-            class.has(rewrite.result()?).then_some((Agreement::Copy, rewrite.target))
-        })?;
-        let branches = agreement.branches(Set::EMPTY.with(target), book);
-        Some(Hypothesis { sweep: lead.sweep, tests, branches, agreement: Some(agreement) })
-    };
-    with_each_trigger(lead).filter(|_| lead.agreement.is_none()).filter_map(generalised).collect()
 }
 
 /// Rules with a branch for each outcome and no triggers yet, looking left and looking right.
@@ -78,10 +61,10 @@ pub fn seeds(outcomes: &[Rewrite], book: &Codebook<'_>) -> Vec<Hypothesis> {
         for side in [Side::Left, Side::Right] {
             let place = Place { side, reach: Reach::Nearest };
             rules.push(Hypothesis {
-                sweep: Sweep::Simultaneous,
                 tests: vec![Test { place, class: Set::EMPTY, tier: Set::EMPTY }],
                 branches: branches.clone(),
                 agreement: agreement.clone(),
+                ..Hypothesis::default()
             });
         }
     };
@@ -90,7 +73,7 @@ pub fn seeds(outcomes: &[Rewrite], book: &Codebook<'_>) -> Vec<Hypothesis> {
     if let Some(values) = book.shifts(outcomes).first() {
         for opposite in [false, true] {
             let features = values.iter().map(|spec| spec.feature).collect();
-            let agreement = Agreement::Features { features, opposite };
+            let agreement = Agreement { features, opposite };
             let targets = outcomes.iter().map(|rewrite| rewrite.target).collect();
             add(agreement.branches(targets, book), Some(agreement));
         }
@@ -101,7 +84,7 @@ pub fn seeds(outcomes: &[Rewrite], book: &Codebook<'_>) -> Vec<Hypothesis> {
 /// The conditions of a rule, with each that may be the trigger put first.
 fn with_each_trigger(rule: &Hypothesis) -> impl Iterator<Item = Vec<Test>> {
     let candidates = if rule.is_branching() { 1 } else { rule.tests.len() };
-    (0..candidates).map(|position| {
+    (0..candidates).filter(|&position| rule.tests[position].place.has_segment()).map(|position| {
         let mut tests = rule.tests.clone();
         tests[..=position].rotate_right(1);
         tests
@@ -109,7 +92,7 @@ fn with_each_trigger(rule: &Hypothesis) -> impl Iterator<Item = Vec<Test>> {
 }
 
 /// Versions of a branching rule with the best tier and triggers for each sweep.
-pub fn candidates(trial: &Trial<'_>, rule: &Hypothesis) -> Vec<Hypothesis> {
+pub fn candidates<'a>(trial: &Trial<'a>, rule: &'a Hypothesis) -> Vec<Hypothesis> {
     let targets = rule.targets();
     let actual = Environments::new(trial);
     // An iterative rule is fitted to the words as it should write them, not as it does so far.
@@ -132,25 +115,25 @@ pub fn candidates(trial: &Trial<'_>, rule: &Hypothesis) -> Vec<Hypothesis> {
     }
     let environments = Environments::new(&ideal);
     let best_for = |sweep| {
-        let sites: Vec<Site> =
+        let sites: Vec<Site<'_>> =
             spots.iter().map(|&spot| environments.site(spot, sweep, 0.0)).collect();
         with_best_trigger(&Hypothesis { sweep, ..rule.clone() }, &environments, &sites, &gains)
     };
-    sweeps(&rule.tests[..1]).map(best_for).collect()
+    let allowed = sweeps(&rule.tests).collect::<Vec<_>>();
+    sweeps(&rule.tests[..1]).filter(|sweep| allowed.contains(sweep)).map(best_for).collect()
 }
 
 /// The rule with the best trigger, next door or on a tier, given each branch's gain at each site.
 fn with_best_trigger(
     rule: &Hypothesis,
     environments: &Environments<'_>,
-    sites: &[Site],
+    sites: &[Site<'_>],
     gains: &[f32],
 ) -> Hypothesis {
     let scorer = environments.scorer;
     let Test { place, tier, .. } = rule.tests[0];
-    let near = if place.is_local() { place } else { Place { reach: Reach::Step(1), ..place } };
-    let distant = if place.is_local() { Place { reach: Reach::Nearest, ..place } } else { place };
-    let projections = Projections::new(environments, sites, distant);
+    let at = |reach| Place { reach, ..place };
+    let distant = if place.has_tier() { place } else { at(Reach::Nearest) };
     let assign = |place, tier, found: &mut dyn Iterator<Item = Letter>| {
         let mut tallies = vec![[0.0; LETTERS]; rule.branches.len()];
         for (trigger, gains) in found.zip(gains.chunks_exact(tallies.len())) {
@@ -161,15 +144,21 @@ fn with_best_trigger(
         scorer.spend(gains.len());
         assigned(rule, Test { place, class: Set::EMPTY, tier }, &tallies, scorer.book)
     };
-    let mut neighbours = sites.iter().map(|site| environments.find(site, near, &Set::EMPTY));
-    let local = assign(near, Set::EMPTY, &mut neighbours);
-    if rule.is_by_identity() && !rule.inserts() {
-        return local.value;
-    }
-    let own = [tier, (rule.targets() | rule.results()) & scorer.book.all];
-    let on_tier =
-        best_tier(own, scorer.book, |tier| assign(distant, tier, &mut projections.found(tier)));
-    local.or_better(on_tier).value
+    let mut fixed = vec![place, at(Reach::Step(1)), at(Reach::Vowel(1))];
+    fixed.dedup();
+    fixed.retain(|it| {
+        let is_free = *it == place || rule.tests[1..].iter().all(|test| test.place != *it);
+        scorer.book.places.contains(it) && is_free
+    });
+    let near = fixed.into_iter().map(|near| {
+        assign(near, Set::EMPTY, &mut sites.iter().map(|site| environments.find(site, near)))
+    });
+    let own = [tier, (rule.targets() | rule.results()) & scorer.book.segments];
+    let on_tier = (scorer.has_tiers || place.has_tier() && near.len() == 0).then(|| {
+        let projections = Projections::new(environments, sites, distant);
+        best_tier(own, scorer.book, |tier| assign(distant, tier, &mut projections.found(tier)))
+    });
+    near.chain(on_tier).reduce(Scored::or_better).expect("a trigger").value
 }
 
 /// Climbs from the best of some likely tiers, one letter at a time.
@@ -201,7 +190,7 @@ fn assigned(
     book: &Codebook<'_>,
 ) -> Scored<Hypothesis> {
     let mut rule = rule.clone();
-    let mut open = test.stops(book.all);
+    let mut open = test.stops(book);
     if rule.agreement.is_some() {
         let branch = |trigger| rule.branch_for(trigger);
         open = open.filter(|trigger| branch(trigger).is_some());

@@ -2,43 +2,101 @@
 
 use crate::stats::Folds;
 
-// The prior: what the parts of a rule cost, in bits. A letter costs the log of how many there are.
+pub fn knob(index: usize, default: f32) -> f32 {
+    static KNOBS: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
+        (0..80)
+            .map(|at| std::env::var(format!("K{at}")).ok().and_then(|it| it.parse().ok()))
+            .collect()
+    });
+    KNOBS[index].unwrap_or(default)
+}
 
-/// Having one more rule.
-pub const RULE_BITS: f32 = 6.0;
-/// Having one more condition, before its place. It keeps one stray pair from paying for one.
-pub const CONDITION_BITS: f32 = 9.0;
-/// Each step to a local place, and the two places on a tier: nearer contexts are commoner.
-pub const STEP_BITS: f32 = 3.0;
-pub const NEAREST_BITS: f32 = 6.0;
-pub const FARTHEST_BITS: f32 = 10.0;
-/// Saying that a change is by features. It keeps a change of one letter as it is.
-pub const SHIFT_BITS: f32 = 3.0;
-/// Listing changes of vowels and of consonants together, which is seldom one process.
-pub const MIXTURE_BITS: f32 = 20.0;
-/// Saying that a target copies or matches its trigger.
-pub const IDENTITY_BITS: f32 = 8.0;
-/// A choice between a few alternatives.
+// The prior: what the parts of a rule cost, in bits. Each is about the log of how rare the choice
+// is among the rules of a first course. A letter costs the log of how many there are.
+
+/// Having one more rule, and its being optional.
+pub const RULE_BITS: f32 = 3.0;
+pub const OPTIONAL_BITS: f32 = 4.0;
+/// A choice between two alternatives.
 pub const CHOICE_BITS: f32 = 1.0;
-/// Each member of a class of targets that the change cannot apply to.
-pub const IDLE_BITS: f32 = 0.5;
-/// Naming the edge of the word, or every letter. No class is cheaper.
+
+// Changes.
+
+/// Saying that a change is by features, or by agreement in them, or by disagreement.
+pub const SHIFT_BITS: f32 = 1.0;
+pub const AGREEMENT_BITS: f32 = 3.5;
+pub const DISSIMILATION_BITS: f32 = 3.0;
+/// Saying that the output is made from the surroundings, and each segment that it takes from them.
+pub const BORROWING_BITS: f32 = 5.0;
+pub const SOURCE_BITS: f32 = 5.0;
+/// Each change of a list after the first, and each line of a rule whose trigger picks the line.
+pub const FURTHER_CHANGE_BITS: f32 = 2.0;
+pub const BRANCH_BITS: f32 = 2.0;
+/// Deleting and replacing in one rule, and changing vowels and consonants. Such changes are seldom
+/// one process, and cost more together than a second rule does.
+pub const MIXED_KINDS_BITS: f32 = 12.0;
+pub const MIXTURE_BITS: f32 = 24.0;
+/// Deleting, copying or moving a class that has both vowels and consonants.
+pub const MIXED_CLASS_BITS: f32 = 6.0;
+/// Each member of a class of targets for which the language has no changed segment, or that
+/// assimilates in place but is no nasal.
+pub const IDLE_BITS: f32 = 1.0;
+
+// Places.
+
+/// Having one more condition, on a neighbour, and each step or vowel farther.
+pub const CONDITION_BITS: f32 = 3.0;
+pub const FARTHER_BITS: f32 = 1.0;
+pub const COUNTING_BITS: f32 = 3.0;
+/// What other places cost more.
+pub const VOWEL_BITS: f32 = 2.0;
+pub const TWIN_BITS: f32 = 4.0;
+pub const MORPHEME_BITS: f32 = 4.0;
+pub const SYLLABLE_BITS: f32 = 5.0;
+pub const WEIGHT_BITS: f32 = 7.0;
+pub const NEAREST_BITS: f32 = 8.0;
+pub const FARTHEST_BITS: f32 = 13.0;
+/// Stepping over a neighbour, or needing a second pattern on one side.
+pub const SKIP_BITS: f32 = 6.5;
+/// Each condition after the second.
+pub const CROWDING_BITS: f32 = 1.0;
+/// What a class costs less if the target becomes like it.
+pub const ASSIMILATION_BITS: f32 = 3.0;
+
+// Classes.
+
+/// `C`, `V` and `#`. No class is cheaper.
 pub const COMMON_BITS: f32 = 2.0;
-/// A feature, as a share of the cost of a letter, which favours natural classes.
-pub const SPEC_SHARE: f32 = 0.75;
+pub const ANY_BITS: f32 = 5.0;
+/// Saying that a class is by features, and that it is within `C` or `V`.
+pub const NATURAL_BITS: f32 = 1.0;
+pub const MAJOR_CLASS_BITS: f32 = 0.5;
+/// A feature of the major classes, the vowels or the main places, and any other.
+pub const BASIC_FEATURE_BITS: f32 = 3.5;
+pub const FEATURE_BITS: f32 = 5.0;
+pub const LAST_BASIC_FEATURE: &str = "dorsal";
+/// It settles ties in favour of the features that a table lists first.
+pub const RANK_BITS: f32 = 0.02;
 /// Each doubling of the size of a natural class, which favours the narrower guess.
 pub const BREADTH_BITS: f32 = 0.5;
 /// What `±` costs more than `+` or `-`.
 pub const EITHER_BITS: f32 = 1.5;
-/// If natural classes cover less than this share of the letters, vowels and consonants have names.
-pub const DESCRIBED_SHARE: f32 = 0.75;
+/// Having both vowels and consonants.
+pub const STRADDLING_BITS: f32 = 1.5;
+/// What a letter costs more as an exception to a named class than in a plain list.
+pub const DEPARTURE_BITS: f32 = 2.0;
 
 // The data cost.
 
-/// Saying that a word is wrong.
-pub const WORD_BITS: f32 = 5.0;
+/// What a wrong word costs beyond the log of how rare such words are. It stands for the belief
+/// that a problem was set to be solved.
+pub const CLEAN_BITS: f32 = 2.0;
 /// The place and kind of one edit, before its letter.
 pub const EDIT_BITS: f32 = 4.0;
+/// Each of `n` forms of a stem that change alike counts `n` to the minus this.
+pub const REPEAT_DECAY: f32 = 0.75;
+/// Where morphemes are not marked, words that share so many symbols at one end share a stem.
+pub const STEM_LENGTH: usize = 3;
 
 // What counts as better. The first three keep errors of rounding from deciding.
 
@@ -49,18 +107,22 @@ pub const LEAST_SAVING: f32 = 0.1;
 pub const PATCH_SHARE: f32 = 0.2;
 /// One that saves less than this share is taken for chance.
 pub const CHANCE_SHARE: f32 = 0.004;
+/// A seed is a rival of the first that works if it is proposed this share as often.
+pub const RIVAL_SHARE: f32 = 0.8;
+/// A condition is common to the gaining sites if it keeps this share of their gain.
+pub const SHARED_SHARE: f32 = 0.85;
 
 // The size of a grammar.
 
 pub const MAX_RULES: usize = 40;
 pub const MAX_TESTS: usize = 5;
 pub const MAX_BRANCHES: usize = 8;
-/// The most triggers of a rule that is suspected of copying or matching them.
-pub const IDENTITY_TRIGGERS: usize = 4;
 /// Runs of like letters are ignored if other gaining spots are this many times as common.
 pub const TWIN_RARITY: usize = 50;
 /// A letter is abstract if the inputs have it this many times as often as the outputs.
 pub const ABSTRACT_RATIO: usize = 10;
+/// One that has all its features may fail to surface by chance, so it needs this many uses.
+pub const ABSTRACT_USES: usize = 40;
 /// An outcome of one is taken for noise if the commonest is this many times as common.
 pub const OUTCOME_RARITY: usize = 40;
 /// The most abstract letters that get rules of their own. More are another alphabet.
@@ -69,6 +131,15 @@ pub const MAX_ARCHIPHONEMES: usize = 12;
 pub const UNCONFIRMED_STEMS: usize = 4;
 /// How many more are believed for each that a second pair confirms.
 pub const STEMS_PER_CONFIRMED: usize = 4;
+
+// Reading the symbols.
+
+/// The built-in features are used if they describe this share of the text.
+pub const IPA_SHARE: f32 = 0.5;
+/// `y` is the glide if this share of its uses are beside a vowel.
+pub const GLIDE_SHARE: f32 = 0.9;
+/// A symbol with no features is a vowel if fewer than this share are.
+pub const VOWEL_NEIGHBOUR_SHARE: f32 = 0.4;
 
 // Bounds on time. Work is counted in letters read, so that results do not depend on the machine.
 
@@ -87,15 +158,16 @@ pub const MISSED_SYMBOLS: usize = 3_000;
 pub const MISSED_ROUNDS: usize = 4;
 /// The most pieces that are taken from each end of one long pair.
 pub const PIECES_PER_END: usize = 250;
-/// The most natural classes; those with fewest features come first.
-pub const MAX_CLASSES: usize = 3998;
+/// The most natural classes, cheapest first, and how many of them are tried as tiers.
+pub const MAX_CLASSES: usize = 2000;
+pub const BROAD_CLASSES: usize = 40;
 /// The most wrong words that are aligned, and that are searched for exceptional stems.
 pub const ALIGNED_WORDS: usize = 1000;
 pub const STEM_WORDS: usize = 300;
 /// The longest stretch of edits in which every pairing of letters is proposed.
 pub const AMBIGUOUS_RUN: usize = 3;
 /// How many seeds in a row may fail before no more are tried.
-pub const SEEDS_TRIED: usize = 5;
+pub const SEEDS_TRIED: usize = 6;
 /// How many new outputs are tried for one target, and changes of features for one branch.
 pub const OUTPUTS_TRIED: usize = 4;
 pub const SHIFTS_TRIED: usize = 4;

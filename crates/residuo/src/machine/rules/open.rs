@@ -133,7 +133,7 @@ impl<'a> Segments<'a> {
     }
 
     /// Likewise, what it becomes when it takes the place of `model`. In learned rules a segment of
-    /// the language with the same articulators will do, as `m` does for `ɱ`.
+    /// the language with the same articulators will do before another, as `m` does for `ɱ` before `f`.
     pub fn spell_counterpart_by_place(
         &self,
         symbol: Symbol,
@@ -142,7 +142,7 @@ impl<'a> Segments<'a> {
         let tradition = self.inventory.ipa?;
         let moved = tradition.moved(self.alphabet.name(symbol), &self.values(model))?;
         let is_learned = self.inventory.attested.is_some();
-        let nearest = if is_learned {
+        let nearest = if is_learned && self.is_own(model) {
             self.nearest_own_in_place(symbol, model, &tradition.values(&moved)?)
         } else {
             None

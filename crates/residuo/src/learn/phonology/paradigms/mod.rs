@@ -1,10 +1,34 @@
 //! The stems, affixes and rules that describe a table of surface forms in the fewest bits.
+//!
+//! The description is the lexicon, the rules, and the corrections to what they give. There are
+//! three stages, each with a better idea of what the rules will cost than the one before:
+//!
+//! 1. `segmentation` cuts the forms into affixes and stems, with every edit at one price.
+//! 2. `revisions` lists changes to the lexicon, each of which takes an alternation the other way in
+//!    every morpheme that shows it. `predictability` prices them without any rules: an underlying
+//!    form is good if the context tells what becomes of each segment. That finds neutralisation.
+//! 3. `descent` searches for rules, and tries the most promising revisions against them.
+//!
+//! It is a local search, on a bounded sample of the rows. The other rows only get their stems.
 
-use crate::corpus::{Lexeme, Paradigms};
+mod account;
+mod alternations;
+mod descent;
+mod grid;
+mod predictability;
+mod revisions;
+mod segmentation;
+mod tuning;
+
+use self::account::Account;
+use self::grid::Grid;
+use super::ground::Ground;
+use super::set::OTHER;
+use crate::corpus::{Lexeme, Pairs, Paradigms};
 pub(crate) use crate::machine::paradigms::Affixes;
-use crate::machine::rules::{Inventory, Rules};
+use crate::machine::rules::Rules;
 use crate::segments::FeatureTable;
-use crate::symbol::{Alphabet, Symbol};
+use crate::symbol::{Alphabet, Symbol, distinct};
 use crate::{Context, Error, Report, Result};
 
 /// A table, with what the user knows of its analysis.
@@ -41,39 +65,47 @@ pub(crate) struct Solution {
     pub notes: Report,
 }
 
-/// The analysis without rules: a stem is the longest stretch that its forms share, and a column's
-/// affixes are what most often stands around it.
 pub(crate) fn solve(problem: &Problem<'_>, context: &Context) -> Result<Solution> {
-    context.check()?;
-    if problem.given.is_some() {
-        return Err(Error::option("given", "this search takes no rules"));
-    }
-    let Paradigms { alphabet, lexemes, .. } = problem.table;
-    let stem = |(lexeme, known): (_, &Option<_>)| known.clone().unwrap_or_else(|| stretch(lexeme));
-    let stems: Vec<Vec<Symbol>> = lexemes.iter().zip(&problem.stems).map(stem).collect();
-    let mut affixes = Vec::new();
-    for (column, known) in problem.affixes.iter().enumerate() {
-        let around = |(lexeme, stem): (&Lexeme, &Vec<Symbol>)| {
-            let form = lexeme.forms[column].as_ref()?;
-            let start = (0..=form.len()).find(|&at| form[at..].starts_with(stem))?;
-            let (prefix, suffix) = (form[..start].to_vec(), form[start + stem.len()..].to_vec());
-            Some(Affixes { prefix, suffix })
-        };
-        let mut seen: Vec<Affixes> = lexemes.iter().zip(&stems).filter_map(around).collect();
-        seen.sort_unstable();
-        let commonest = seen.chunk_by(PartialEq::eq).max_by_key(|copies| copies.len());
-        affixes.push(known.clone().or(commonest.map(|it| it[0].clone())).unwrap_or_default());
-    }
-    let rules = Rules { rules: Vec::new(), inventory: Inventory::new(alphabet, problem.features) };
-    let best = Analysis { rules, affixes, stems, bits: 0.0 };
-    Ok(Solution { alphabet: alphabet.clone(), best, rivals: Vec::new(), notes: Report::default() })
-}
-
-fn stretch(lexeme: &Lexeme) -> Vec<Symbol> {
-    let first = lexeme.cells().next().map_or(&[][..], |(_, form)| form);
-    let is_shared = |stretch: &&[Symbol]| {
-        lexeme.cells().all(|(_, form)| form.windows(stretch.len()).any(|it| it == *stretch))
+    let table = problem.table;
+    let mut forms = Pairs {
+        alphabet: table.alphabet.clone(),
+        spelling: table.spelling.clone(),
+        ..Pairs::default()
     };
-    let mut stretches = (1..=first.len()).rev().flat_map(|length| first.windows(length));
-    stretches.find(is_shared).unwrap_or(first).to_vec()
+    for (_, form) in table.lexemes.iter().flat_map(Lexeme::cells) {
+        forms.inputs.push(form);
+    }
+    forms.outputs = forms.inputs.clone();
+    let ground = Ground::new(forms, problem.features, problem.given)?;
+    let segments = ground.segments();
+    let renaming = table.alphabet.renaming(&ground.pairs.alphabet);
+    let affixes = problem.affixes.iter().flatten().flat_map(|it| [&it.prefix, &it.suffix]);
+    let known = problem.stems.iter().flatten().chain(affixes).flatten();
+    let mut more = distinct(known.map(|symbol| renaming[symbol.index()]));
+    more.extend(segments.morpheme_boundary);
+    let book = ground.codebook(&segments, &[], &more)?;
+    if ground
+        .pairs
+        .inputs
+        .symbols()
+        .iter()
+        .chain(&more)
+        .any(|&it| book.lettering.letter(it) == OTHER)
+    {
+        return Err(Error::limit(
+            "distinct symbols in a table of paradigms",
+            book.lettering.own().count(),
+        ));
+    }
+
+    let spell = |word: &[Symbol]| {
+        word.iter().map(|it| book.lettering.letter(renaming[it.index()])).collect()
+    };
+    let whole = Grid::new(problem, spell, &book);
+    let accounts = descent::accounts(&whole, context)?;
+    let analysis = |account: &Account| account.analysis(&whole, context);
+    let mut analyses = accounts.iter().map(analysis).collect::<Result<Vec<_>>>()?;
+    let best = analyses.remove(0);
+    let alphabet = ground.pairs.alphabet.clone();
+    Ok(Solution { alphabet, best, rivals: analyses, notes: ground.notes.clone() })
 }

@@ -5,41 +5,31 @@
 //! often only a patch for one that stands in the wrong place or is half of a larger one.
 
 mod reorganise;
+mod seeds;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::seeds::Seed;
 use super::archiphonemes::Archiphonemes;
 use super::hypothesis::{Hypothesis, Rewrite};
-use super::proposals::{self, Proposal};
 use super::refine::{Start, refine};
 use super::rewrites::Pooling;
 use super::rule_list::RuleList;
 use super::scorer::Scorer;
-use super::set::GAP;
 use super::slot::Slot;
 use super::triggers;
 use super::tuning::{
-    CHANCE_SHARE, LEAST_SAVING, MAX_RULES, PATCH_SHARE, SEARCH_WORK, SEEDS_TRIED, SPARE_WORK,
+    CHANCE_SHARE, LEAST_SAVING, MAX_RULES, PATCH_SHARE, RIVAL_SHARE, SEARCH_WORK, SPARE_WORK, knob,
 };
 use crate::Result;
-
-/// Rewrites from which a rule may be grown, before the present rules or after them.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Seed {
-    rewrites: Vec<Rewrite>,
-    /// The opposite of a lone rewrite, if that is proposed too, as in harmony.
-    reverse: Option<Rewrite>,
-    /// Whether the rule is to come first.
-    first: bool,
-}
 
 struct RuleSearch<'a> {
     scorer: &'a Scorer<'a>,
     pooling: Pooling,
     budget: u64,
     best: RuleList,
-    /// How often each seed was proposed when it failed.
-    failed: FxHashMap<Seed, usize>,
+    /// How often each seed was proposed when it failed, as the last rule or as another.
+    failed: FxHashMap<(Vec<Rewrite>, bool), usize>,
     /// The lists of rules that were the start of an attempt already.
     attempted: FxHashSet<(Vec<Hypothesis>, Vec<usize>)>,
 }
@@ -47,9 +37,10 @@ struct RuleSearch<'a> {
 /// The best rules that are found from nothing, in up to three ways.
 pub fn search(scorer: &Scorer<'_>) -> Result<RuleList> {
     let run = |start, pooling| RuleSearch::new(scorer, start, pooling).run(false);
-    let empty = RuleList::new(scorer, Vec::new());
+    let given = (0..scorer.book.given.rules.len()).map(Hypothesis::given);
+    let empty = RuleList::new(scorer, given.collect());
     let mut found = vec![run(empty.clone(), Pooling::Mixed)?];
-    if let Some(start) = Archiphonemes::new(scorer).start(scorer)? {
+    if let Some(start) = Archiphonemes::new(scorer).start(&empty.rules, scorer)? {
         found.insert(0, run(start, Pooling::Mixed)?);
     }
     let is_simple = |rules: &[Hypothesis]| rules.iter().all(|rule| rule.tests.len() <= 1);
@@ -64,6 +55,11 @@ pub fn search(scorer: &Scorer<'_>) -> Result<RuleList> {
 /// reorganised only if a rule turns out to be missing.
 pub fn resume(scorer: &Scorer<'_>, start: RuleList, budget: u64) -> Result<RuleList> {
     RuleSearch { budget, ..RuleSearch::new(scorer, start, Pooling::Mixed) }.run(true)
+}
+
+/// The rules that one greedy search finds within `budget`, from `start`.
+pub fn sketch(scorer: &Scorer<'_>, start: RuleList, budget: u64) -> Result<RuleList> {
+    RuleSearch { budget, ..RuleSearch::new(scorer, start, Pooling::Mixed) }.run(false)
 }
 
 impl<'a> RuleSearch<'a> {
@@ -97,7 +93,8 @@ impl<'a> RuleSearch<'a> {
 
     /// Takes these rules if they are better, and says whether they were.
     fn offer(&mut self, rules: Vec<Hypothesis>) -> bool {
-        if rules == self.best.rules {
+        let given = rules.iter().filter_map(|rule| rule.given);
+        if rules == self.best.rules || !given.eq(0..self.scorer.book.given.rules.len()) {
             return false;
         }
         let list = RuleList::new(self.scorer, rules);
@@ -120,8 +117,8 @@ impl<'a> RuleSearch<'a> {
             |rules: &[Option<Hypothesis>]| rules.iter().flatten().cloned().collect::<Vec<_>>();
         for &at in positions.iter().take_while(|_| !self.is_spent()) {
             if let Some(rule) = &rules[at] {
-                let slot =
-                    Slot::new(self.scorer, &present(&rules[..at]), &present(&rules[at + 1..]));
+                let later = present(&rules[at + 1..]);
+                let slot = Slot::new(self.scorer, &present(&rules[..at]), &later);
                 rules[at] = refine(&slot, rule, start, self.pooling)?;
             }
         }
@@ -144,84 +141,78 @@ impl<'a> RuleSearch<'a> {
     /// The rules with one more, if one is worth having.
     fn lengthened(&mut self) -> Result<Option<RuleList>> {
         let rules = self.best.rules.clone();
-        if self.best.data_cost == 0.0 || rules.len() >= MAX_RULES {
+        if self.best.data_cost == 0.0
+            || rules.len() >= MAX_RULES + self.scorer.book.given.rules.len()
+        {
             return Ok(None);
         }
-        let mut ends = vec![(Slot::new(self.scorer, &rules, &[]), false)];
-        ends.extend((!rules.is_empty()).then(|| (Slot::new(self.scorer, &[], &rules), true)));
-        let seeds: Vec<_> = ends.iter().map(|(slot, first)| self.seeds(slot, *first)).collect();
-        let budget = self.budget;
+        // A rule is grown first, last or beside one of the user's, and is moved later.
+        let is_given = |at: usize| rules.get(at).is_some_and(|rule| rule.given.is_some());
+        let is_start =
+            |&at: &usize| at == 0 || at == rules.len() || is_given(at) && is_given(at - 1);
+        let positions: Vec<usize> = (0..=rules.len()).rev().filter(is_start).collect();
+        let slot = |&at: &usize| Slot::new(self.scorer, &rules[..at], &rules[at..]);
+        let slots: Vec<Slot<'_>> = positions.iter().map(slot).collect();
+        let mut seeds = Vec::new();
+        for (slot, &position) in slots.iter().zip(&positions) {
+            let is_last = position == rules.len();
+            let untried = |seed: &Seed| {
+                let failed = self.failed.get(&(seed.rewrites.clone(), is_last));
+                // A seed that failed gets another try once its count has changed by a third.
+                failed.is_none_or(|&before| 3 * before.abs_diff(seed.count) > before)
+            };
+            let own = seeds::of(slot, self.pooling, untried).into_iter().enumerate();
+            seeds.extend(own.map(|(rank, seed)| (rank, seed, slot, position)));
+        }
+        seeds.sort_by_key(|&(rank, ..)| rank);
         let needed = self.best.bits - (CHANCE_SHARE * self.best.data_cost).max(LEAST_SAVING);
-        for rank in (0..SEEDS_TRIED + 2).take_while(|_| self.scorer.work() <= budget) {
-            let mut grown = Vec::new();
-            for ((slot, first), seeds) in ends.iter().zip(&seeds) {
-                let Some((seed, count)) = seeds.get(rank) else { continue };
-                let with = |rule| {
-                    let mut longer = rules.clone();
-                    longer.insert(if *first { 0 } else { rules.len() }, rule);
-                    RuleList::new(self.scorer, longer)
-                };
-                let longer = RuleList::cheapest(self.grown(slot, seed)?.into_iter().map(with));
-                match longer.filter(|longer| longer.bits < needed) {
-                    Some(longer) => grown.push(longer),
-                    None => _ = self.failed.insert(seed.clone(), *count),
+        let mut grown = Vec::new();
+        let mut first_success = None;
+        for (rank, seed, slot, position) in seeds {
+            // Seeds that are proposed about as often are rival accounts of the same words.
+            let is_rival = |(first, count): (usize, usize)| {
+                rank == first
+                    || !seed.is_last_resort
+                        && seed.count as f32 >= knob(24, RIVAL_SHARE) * count as f32
+            };
+            if self.is_spent() || !first_success.is_none_or(is_rival) {
+                continue;
+            }
+            let with = |rule| {
+                let mut longer = rules.clone();
+                longer.insert(position, rule);
+                RuleList::new(self.scorer, longer)
+            };
+            let longer = RuleList::cheapest(self.grown(slot, &seed)?.into_iter().map(with));
+            match longer.filter(|longer| longer.bits < needed) {
+                Some(longer) => {
+                    grown.push(longer);
+                    first_success.get_or_insert((rank, seed.count));
+                }
+                None => {
+                    _ = self.failed.insert((seed.rewrites, position == rules.len()), seed.count)
                 }
             }
-            if !grown.is_empty() {
-                return Ok(RuleList::cheapest(grown));
-            }
         }
-        Ok(None)
+        Ok(RuleList::cheapest(grown))
     }
 
-    /// The rule that grows from a seed, any that says the same of every trigger, and any that
-    /// works both ways.
+    /// The rule that grows from a seed, any that is optional, and any that works both ways.
     fn grown(&self, slot: &Slot<'_>, seed: &Seed) -> Result<Vec<Hypothesis>> {
         let refined = |rule: &Hypothesis, start| refine(slot, rule, start, self.pooling);
-        let book = self.scorer.book;
-        let plain = refined(&Hypothesis::unconditional(seed.rewrites.clone()), Start::Seed)?;
-        let mut starts =
-            plain.as_ref().map_or_else(Vec::new, |rule| triggers::identities(rule, book));
+        let plain = Hypothesis::unconditional(seed.rewrites.clone());
+        let mut rules = Vec::from_iter(refined(&plain, Start::Seed)?);
+        if self.scorer.sample.has_variation {
+            rules.extend(refined(&Hypothesis { is_optional: true, ..plain }, Start::Seed)?);
+        }
         if let Some(reverse) = &seed.reverse {
-            starts.extend(triggers::seeds(&[seed.rewrites[0].clone(), reverse.clone()], book));
-        }
-        let mut rules = Vec::from_iter(plain);
-        for start in starts {
-            rules.extend(refined(&start, Start::AsItIs)?);
-        }
-        Ok(rules)
-    }
-
-    /// The commonest proposals one by one, and then all replacements and all deletions together,
-    /// for a rule with many targets that are each rare. Each comes with how often it is proposed.
-    fn seeds(&self, slot: &Slot<'_>, first: bool) -> Vec<(Seed, usize)> {
-        let proposals = proposals::of_inputs(&slot.vacant(false));
-        // A seed that failed gets another try once its count has changed by a third.
-        let is_new = |(seed, count): &(Seed, usize)| {
-            self.failed.get(seed).is_none_or(|before| 3 * before.abs_diff(*count) > *before)
-        };
-        let repeated = proposals.iter().filter(|one| one.count > 1).take(4 * SEEDS_TRIED);
-        let singles = repeated.clone().take(2 * SEEDS_TRIED).map(|Proposal { rewrite, count }| {
-            let reverse = repeated.clone().map(|other| &other.rewrite).find(|other| {
-                rewrite.result() == Some(other.target) && other.result() == Some(rewrite.target)
-            });
-            (Seed { rewrites: vec![rewrite.clone()], reverse: reverse.cloned(), first }, *count)
-        });
-        let mut seeds: Vec<_> = singles.filter(is_new).take(SEEDS_TRIED).collect();
-        for deleting in [false, true] {
-            let mut alike: Vec<&Proposal> = proposals.iter().collect();
-            alike.retain(|one| {
-                one.rewrite.target != GAP && one.rewrite.output.is_empty() == deleting
-            });
-            alike.sort_by_key(|one| one.rewrite.target);
-            alike.dedup_by_key(|one| one.rewrite.target);
-            if self.pooling == Pooling::Mixed && alike.len() > 1 {
-                let rewrites = alike.iter().map(|one| one.rewrite.clone()).collect();
-                let count = alike.iter().map(|one| one.count).sum();
-                seeds.extend(Some((Seed { rewrites, reverse: None, first }, count)).filter(is_new));
+            for start in
+                triggers::seeds(&[seed.rewrites[0].clone(), reverse.clone()], self.scorer.book)
+            {
+                rules.extend(refined(&start, Start::AsItIs)?);
             }
         }
-        seeds
+        Ok(rules)
     }
 }
 

@@ -49,7 +49,7 @@ impl RuleSearch<'_> {
         let touched = taking.targets() | taking.results();
         let is_related = (taking.inserts() || given.inserts()) && given.results().meets(touched);
         let shared = if is_related { given.targets() } else { given.targets() & touched };
-        if shared.is_empty() || given.is_by_identity() || taking.is_by_identity() {
+        if shared.is_empty() {
             return Ok(false);
         }
         let Some(rest) = given.clone().restricted(given.targets() - shared).trimmed() else {
@@ -71,7 +71,12 @@ impl RuleSearch<'_> {
         let alike = given.is_branching() == taking.is_branching()
             && given.tests.len() == taking.tests.len()
             && given.tests.iter().zip(&taking.tests).all(overlap);
-        let plain = |rule: &Hypothesis| rule.agreement.is_none() && !rule.inserts();
+        let plain = |rule: &Hypothesis| {
+            rule.agreement.is_none()
+                && rule.given.is_none()
+                && rule.borrowed_output().is_none()
+                && !rule.inserts()
+        };
         if !alike || !plain(&given) || !plain(taking) || given.targets().meets(taking.targets()) {
             return Ok(false);
         }
@@ -102,10 +107,14 @@ impl RuleSearch<'_> {
     fn unite(&mut self, at: usize) -> Result<()> {
         let rules = self.best.rules.clone();
         let lead = &rules[at];
+        if lead.given.is_some() || lead.borrowed_output().is_some() {
+            return Ok(());
+        }
         let book = self.scorer.book;
         let letters = |rule: &Hypothesis| rule.targets() | rule.results();
         let is_kin = |other: &Hypothesis| {
             other.inserts() == lead.inserts()
+                && other.borrowed_output().is_none()
                 && other.targets().meets(letters(lead))
                 && lead.targets().meets(letters(other))
         };
@@ -122,7 +131,6 @@ impl RuleSearch<'_> {
         let mut unions = Vec::new();
         if lead.agreement.is_none() {
             unions.extend(triggers::agreements(lead, book));
-            unions.extend(triggers::identities(lead, book));
         }
         if family.len() > 1 && family.iter().all(|rule| rule.agreement.is_none()) {
             unions.extend(triggers::joined(lead, &family));
@@ -130,9 +138,7 @@ impl RuleSearch<'_> {
         for union in unions {
             let makes = |rewrite: &Rewrite| union.rewrites().any(|own| own == rewrite);
             let is_covered = |other: &Hypothesis| {
-                let is_case =
-                    || union.is_by_identity() && !triggers::identities(other, book).is_empty();
-                other == lead || ((is_kin(other) || is_case()) && other.rewrites().all(makes))
+                other == lead || (is_kin(other) && other.rewrites().all(makes))
             };
             let first = rules.iter().position(is_covered).unwrap_or(at);
             // A rule with no conditions may still be needed for targets that have no trigger.

@@ -1,0 +1,206 @@
+//! A lexicon with its rules, and the best stem for each row under those rules.
+
+use super::alternations::{Aligner, adopting};
+use super::grid::{Grid, Lexicon, Morpheme, parts, prefix_of, suffix_of};
+use super::segmentation::Segmenter;
+use super::tuning::{
+    ABSTRACTNESS_BITS, DELETING_BITS, HOPELESS_SHARE, INSERTING_CONSONANT_BITS,
+    INSERTING_VOWEL_BITS, REPLACING_BITS, REVISING_ROUNDS,
+};
+use super::{Affixes, Analysis};
+use crate::align::Edit;
+use crate::corpus::Pairs;
+use crate::learn::phonology::evidence;
+use crate::learn::phonology::hypothesis::Hypothesis;
+use crate::learn::phonology::pass::{Pass, Scratch};
+use crate::learn::phonology::sample::{PairSample, SamplePair};
+use crate::learn::phonology::scorer::{Scorer, exception_bits};
+use crate::learn::phonology::set::{Letter, Word};
+use crate::learn::phonology::tuning::{LEAST_SAVING, knob};
+use crate::symbol::{Symbol, distinct};
+use crate::{Context, Result};
+
+/// One account of a table.
+#[derive(Clone)]
+pub struct Account {
+    pub lexicon: Lexicon,
+    pub rules: Vec<Hypothesis>,
+    /// The cost of the lexicon, the rules and the corrections.
+    pub bits: f32,
+    /// How many cells need a correction.
+    pub errors: usize,
+}
+
+impl Grid<'_> {
+    /// Each cell as a pair of an underlying and a surface form.
+    pub fn sample(&self, lexicon: &Lexicon) -> PairSample {
+        let mut sample = PairSample { is_conjectured: true, ..PairSample::default() };
+        for (stem, (row, form)) in self.rows.iter().zip(&lexicon.stems).enumerate() {
+            for (column, wanted) in &row.cells {
+                let input = self.underlying(&lexicon.affixes, form, *column);
+                sample.pairs.push(SamplePair { input, wanted: wanted.clone(), stem, count: 1 });
+            }
+        }
+        sample
+    }
+
+    pub fn scorer<'s>(&'s self, sample: &'s PairSample, context: &'s Context) -> Scorer<'s> {
+        Scorer::new(
+            self.book,
+            sample,
+            exception_bits(sample.pairs.len(), 0) + knob(44, 0.0),
+            context,
+        )
+    }
+}
+
+/// Chooses the stems of a table under some affixes and rules.
+pub struct StemFitter<'a> {
+    grid: &'a Grid<'a>,
+    aligner: &'a Aligner,
+    segmenter: Segmenter<'a>,
+    affixes: &'a [Word],
+    passes: Vec<Pass<'a>>,
+    scratch: Scratch,
+}
+
+/// A stem, with its cost and that of correcting its forms.
+pub struct FittedStem {
+    pub stem: Word,
+    pub bits: f32,
+    pub is_regular: bool,
+}
+
+impl<'a> StemFitter<'a> {
+    pub fn new(
+        grid: &'a Grid<'a>,
+        aligner: &'a Aligner,
+        affixes: &'a [Word],
+        rules: &'a [Hypothesis],
+    ) -> Self {
+        let passes = rules.iter().map(|rule| Pass::new(rule, grid.book)).collect();
+        Self {
+            grid,
+            aligner,
+            segmenter: Segmenter::new(grid),
+            affixes,
+            passes,
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// The best stem for a row among its allomorphs and their mixtures. `start` wins a tie.
+    pub fn fit(&mut self, row: usize, start: Option<&Word>) -> FittedStem {
+        let own = &self.grid.rows[row];
+        if let Some(known) = &own.known_stem {
+            return self.priced(row, known.clone());
+        }
+        let start = start.cloned().unwrap_or_else(|| self.segmenter.stem(own, self.affixes).0);
+        let mut best = self.priced(row, start);
+        let mut candidates = Vec::new();
+        for (column, form) in &own.cells {
+            candidates.push(self.segmenter.allomorph(form, self.affixes, *column).to_vec());
+        }
+        for _ in 0..REVISING_ROUNDS {
+            let before = best.bits;
+            for cell in &own.cells {
+                let mut found =
+                    self.aligner.alternations(self.grid, (self.affixes, &best.stem), row, cell);
+                found.retain(|alternation| alternation.morpheme == Morpheme::Stem(row));
+                candidates.extend(
+                    found.chunks(1).chain([&found[..]]).map(|some| adopting(&best.stem, some)),
+                );
+            }
+            candidates.sort_unstable();
+            candidates.dedup();
+            candidates.retain(|stem| !stem.is_empty() && *stem != best.stem);
+            for stem in candidates.drain(..) {
+                let other = self.priced(row, stem);
+                if other.bits < best.bits - ABSTRACTNESS_BITS / 2.0 {
+                    best = other;
+                }
+            }
+            if best.bits == before {
+                break;
+            }
+        }
+        best
+    }
+
+    fn priced(&mut self, row: usize, stem: Word) -> FittedStem {
+        let book = self.grid.book;
+        let mut fitted =
+            FittedStem { bits: book.letter_bits * stem.len() as f32, stem, is_regular: true };
+        for (column, form) in &self.grid.rows[row].cells {
+            let mut word = self.grid.underlying(self.affixes, &fitted.stem, *column);
+            self.passes.iter().for_each(|pass| _ = pass.apply(&mut word, form, &mut self.scratch));
+            book.prosody.strip(&mut word);
+            if word != *form {
+                fitted.is_regular = false;
+                fitted.bits += book.letter_bits + self.correction_bits(&word, form);
+            }
+            if parts(self.affixes, &fitted.stem, *column).concat() != *form {
+                fitted.bits += knob(45, ABSTRACTNESS_BITS);
+            }
+        }
+        fitted
+    }
+
+    fn correction_bits(&self, word: &[Letter], form: &[Letter]) -> f32 {
+        let book = self.grid.book;
+        let mut bits = 0.0;
+        for step in self.aligner.steps(word, form) {
+            bits += match step.edit {
+                Edit::Keep => 0.0,
+                Edit::Delete => DELETING_BITS,
+                Edit::Replace => REPLACING_BITS,
+                Edit::Insert if book.prosody.vowels.has(form[step.written]) => INSERTING_VOWEL_BITS,
+                Edit::Insert => knob(46, INSERTING_CONSONANT_BITS),
+            };
+        }
+        // A suppletive form is spelt out, and so does not pull the stem towards it.
+        bits.min(book.letter_bits * form.len() as f32)
+    }
+}
+
+impl Account {
+    /// Whether its rules explain so little that they would only mislead.
+    pub fn is_hopeless(&self, grid: &Grid<'_>) -> bool {
+        self.errors as f32 > HOPELESS_SHARE * grid.cell_count() as f32
+    }
+
+    pub fn or_better(self, other: Self) -> Self {
+        if other.bits < self.bits - LEAST_SAVING { other } else { self }
+    }
+
+    /// The account in the symbols and the notation of a model.
+    pub fn analysis(&self, grid: &Grid<'_>, context: &Context) -> Result<Analysis> {
+        let book = grid.book;
+        let spell = |word: &Word| -> Vec<Symbol> {
+            word.iter().filter_map(|&it| book.lettering.symbol(it)).collect()
+        };
+        let sample = grid.sample(&self.lexicon);
+        let mut rules = evidence::written(&self.rules, &grid.scorer(&sample, context));
+        let mut pairs = Pairs { alphabet: book.symbols.alphabet.clone(), ..Pairs::default() };
+        for pair in &sample.pairs {
+            pairs.inputs.push(&spell(&pair.input));
+            pairs.outputs.push(&spell(&pair.wanted));
+            pairs.counts.push(1);
+        }
+        evidence::add(&mut rules, &pairs, context)?;
+        if let Some(attested) = &mut rules.inventory.attested {
+            *attested = distinct(attested.iter().chain(pairs.inputs.symbols()).copied());
+        }
+        let affixes = |column| Affixes {
+            prefix: spell(&self.lexicon.affixes[prefix_of(column)]),
+            suffix: spell(&self.lexicon.affixes[suffix_of(column)]),
+        };
+        let stems = self.lexicon.stems.iter().map(spell).collect();
+        Ok(Analysis {
+            rules,
+            affixes: (0..grid.columns).map(affixes).collect(),
+            stems,
+            bits: self.bits,
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! The changes to a lexicon that are worth trying. Each takes some alternations the other way.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::alternations::{Aligner, Alternation, adopting};
+use super::grid::{Grid, Lexicon, Morpheme};
+use crate::learn::phonology::codebook::Codebook;
+use crate::learn::phonology::set::Letter;
+use crate::segments::Spec;
+
+/// The lexicons that differ from one in a single respect.
+pub struct Revisions {
+    /// Those that change an alternation wherever it is, or an affix.
+    pub general: Vec<Lexicon>,
+    /// Those among them in which the stems are as they are in one column.
+    pub bases: Vec<Lexicon>,
+    /// New forms for single stems.
+    pub single: Vec<(Morpheme, Vec<Letter>)>,
+}
+
+/// What some alternations have in common.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    Anything,
+    Letters(Option<Letter>, Option<Letter>),
+    Values(Vec<Spec>),
+    /// Whether each side is a vowel, a consonant or nothing, and whether it is at the morpheme's end.
+    Kind([Option<bool>; 2], bool),
+}
+
+/// Which morphemes a revision changes, and from which column it takes their forms.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Scope {
+    Everywhere,
+    Stems,
+    StemsOfColumn(usize),
+    Affix(usize),
+}
+
+fn likenesses(alternation: &Alternation, lexicon: &Lexicon, book: &Codebook<'_>) -> Vec<Likeness> {
+    let Alternation { morpheme, at, underlying, surface } = *alternation;
+    let sides = [underlying, surface].map(|side| side.map(|it| book.prosody.vowels.has(it)));
+    let is_last = at + usize::from(underlying.is_some()) == lexicon.form(morpheme).len();
+    let mut likenesses =
+        vec![Likeness::Letters(underlying, surface), Likeness::Kind(sides, is_last)];
+    likenesses.extend(
+        underlying
+            .zip(surface)
+            .and_then(|(from, to)| book.difference(from, to))
+            .map(Likeness::Values),
+    );
+    likenesses
+}
+
+impl Revisions {
+    pub fn of(lexicon: &Lexicon, grid: &Grid<'_>, aligner: &Aligner) -> Self {
+        let mut groups: BTreeMap<(Scope, Likeness), Vec<Vec<Alternation>>> = BTreeMap::new();
+        let mut single = IndexSet::with_hasher(FxBuildHasher);
+        let mut affix_forms = BTreeMap::new();
+        for (row, stem) in lexicon.stems.iter().enumerate() {
+            for cell in &grid.rows[row].cells {
+                let found = aligner.alternations(grid, (&lexicon.affixes, stem), row, cell);
+                let mut own: BTreeMap<(Scope, Likeness, Morpheme), Vec<Alternation>> =
+                    BTreeMap::new();
+                for &alternation in &found {
+                    let morpheme = alternation.morpheme;
+                    let scopes = match morpheme {
+                        Morpheme::Stem(_) => {
+                            vec![Scope::Everywhere, Scope::Stems, Scope::StemsOfColumn(cell.0)]
+                        }
+                        Morpheme::Affix(_) if alternation.underlying.is_none() => vec![],
+                        Morpheme::Affix(_) => vec![Scope::Everywhere],
+                    };
+                    let mut keys = Vec::new();
+                    for likeness in likenesses(&alternation, lexicon, grid.book) {
+                        keys.extend(scopes.iter().map(|&scope| (scope, likeness.clone())));
+                    }
+                    keys.push(match morpheme {
+                        Morpheme::Stem(_) => (Scope::StemsOfColumn(cell.0), Likeness::Anything),
+                        Morpheme::Affix(affix) => (Scope::Affix(affix), Likeness::Anything),
+                    });
+                    for (scope, likeness) in keys {
+                        own.entry((scope, likeness, morpheme)).or_default().push(alternation);
+                    }
+                }
+                for ((scope, likeness, morpheme), alternations) in own {
+                    if likeness == Likeness::Anything {
+                        let alone = alternations.chunks(1).chain([&alternations[..]]);
+                        for form in alone.map(|some| adopting(lexicon.form(morpheme), some)) {
+                            match morpheme {
+                                Morpheme::Affix(_) => {
+                                    *affix_forms.entry((morpheme, form)).or_insert(0) += 1
+                                }
+                                Morpheme::Stem(_) => _ = single.insert((morpheme, form)),
+                            }
+                        }
+                    }
+                    if !matches!(scope, Scope::Affix(_)) {
+                        groups.entry((scope, likeness)).or_default().push(alternations);
+                    }
+                }
+            }
+        }
+        let mut general = IndexSet::with_hasher(FxBuildHasher);
+        let mut bases = Vec::new();
+        for ((_, likeness), cells) in groups {
+            let (position, _) = general.insert_full(revised(lexicon, &cells));
+            bases.extend((likeness == Likeness::Anything).then(|| general[position].clone()));
+        }
+        for ((morpheme, form), _) in affix_forms.into_iter().filter(|&(_, cells)| cells > 1) {
+            let mut revised = lexicon.clone();
+            *revised.form_mut(morpheme) = form;
+            general.insert(revised);
+        }
+        let is_sound =
+            |other: &Lexicon| other != lexicon && other.stems.iter().all(|stem| !stem.is_empty());
+        Self {
+            general: general.into_iter().filter(is_sound).collect(),
+            bases: bases.into_iter().filter(is_sound).collect(),
+            single: single.into_iter().filter(|(_, form)| !form.is_empty()).collect(),
+        }
+    }
+}
+
+/// The lexicon in which each morpheme has the surface side of its alternations in one cell: the
+/// cell that has most of them.
+fn revised(lexicon: &Lexicon, cells: &[Vec<Alternation>]) -> Lexicon {
+    let mut chosen: BTreeMap<Morpheme, &Vec<Alternation>> = BTreeMap::new();
+    for alternations in cells {
+        let best = chosen.entry(alternations[0].morpheme).or_insert(alternations);
+        if alternations.len() > best.len() {
+            *best = alternations;
+        }
+    }
+    let mut revised = lexicon.clone();
+    for (morpheme, alternations) in chosen {
+        *revised.form_mut(morpheme) = adopting(lexicon.form(morpheme), alternations);
+    }
+    revised
+}

@@ -1,0 +1,219 @@
+//! What a rule costs to write down, in bits. That is the prior, so a textbook's shapes are short.
+
+use super::codebook::{Choice, Codebook};
+use super::hypothesis::{Branch, Hypothesis, Test};
+use super::place::{Place, Reach};
+use super::set::{EDGE, Set};
+use super::tuning::{self, CHOICE_BITS, knob};
+use crate::machine::rules::{Side, Sweep};
+
+/// What the price of a rule's conditions depends on besides themselves.
+#[derive(Default)]
+pub struct Setting {
+    /// For each value that the change gives, the letters that have it already.
+    likes: Vec<Set>,
+    /// The place of its trigger, if it has branches.
+    trigger: Option<Place>,
+    /// The places that its output is made from.
+    sources: Vec<Place>,
+}
+
+/// How a test's classes are named.
+pub struct Naming {
+    pub class: Choice,
+    pub tier: Option<Choice>,
+    /// Whether `tier` names only the blockers.
+    pub blockers: bool,
+}
+
+impl Naming {
+    fn bits(&self) -> f32 {
+        self.class.bits + self.tier.map_or(0.0, |tier| tier.bits + CHOICE_BITS)
+    }
+}
+
+/// The cost of a condition at this place, before its classes.
+pub fn place_bits(place: Place) -> f32 {
+    let farther = |distance: u8| tuning::FARTHER_BITS * f32::from(distance - 1);
+    knob(2, tuning::CONDITION_BITS)
+        + match place.reach {
+            Reach::Step(steps) => farther(steps),
+            Reach::Vowel(vowels) => {
+                knob(3, tuning::VOWEL_BITS)
+                    + knob(26, tuning::COUNTING_BITS) * f32::from(vowels - 1)
+            }
+            Reach::Twin => tuning::TWIN_BITS,
+            Reach::MorphemeEdge => knob(4, tuning::MORPHEME_BITS),
+            Reach::SyllableEdge | Reach::Margin | Reach::Closed => knob(5, tuning::SYLLABLE_BITS),
+            Reach::Weight { syllables, .. } => tuning::WEIGHT_BITS + farther(syllables),
+            Reach::Nearest => knob(6, tuning::NEAREST_BITS),
+            Reach::Farthest => tuning::FARTHEST_BITS,
+        }
+}
+
+impl Setting {
+    /// The classes that a target would assimilate to at a place.
+    pub fn likes_at(&self, place: Place) -> &[Set] {
+        let is_nearest = matches!(place.reach, Reach::Step(1) | Reach::Vowel(1) | Reach::Nearest);
+        if is_nearest { &self.likes } else { &[] }
+    }
+
+    /// The cost of looking at a place as well as at those of `others`.
+    pub fn place_bits(&self, place: Place, others: &[Test]) -> f32 {
+        // A source is paid for as any segment, so naming its class takes the place of that.
+        if self.sources.contains(&place) {
+            return tuning::COMMON_BITS - tuning::ANY_BITS;
+        }
+        let tested = others.iter().map(|test| test.place).filter(|it| !self.sources.contains(it));
+        let earlier = || self.sources.iter().copied().chain(self.trigger).chain(tested.clone());
+        place_bits(place) + layout_bits(earlier().chain([place])) - layout_bits(earlier())
+    }
+}
+
+/// What it costs more that these places are in one rule: for each neighbour that is stepped over,
+/// for sides that take two patterns, and for being many.
+fn layout_bits(places: impl Iterator<Item = Place>) -> f32 {
+    let mut steps = [0u32; 2];
+    let mut patterns = [0u32; 2];
+    let mut count = 0usize;
+    for Place { side, reach } in places {
+        count += 1;
+        let side = side as usize;
+        match reach {
+            Reach::Step(distance) => steps[side] |= 1 << (distance - 1),
+            Reach::Twin => steps[side] |= 1,
+            Reach::MorphemeEdge | Reach::SyllableEdge => {}
+            Reach::Vowel(_) | Reach::Weight { .. } => patterns[side] |= 1,
+            Reach::Margin | Reach::Closed => patterns[side] |= 2,
+            Reach::Nearest | Reach::Farthest => patterns[side] |= 4,
+        }
+    }
+    let mut bits = knob(7, tuning::CROWDING_BITS) * count.saturating_sub(2) as f32;
+    for (steps, patterns) in steps.into_iter().zip(patterns) {
+        let skipped = (u32::BITS - steps.leading_zeros()) - steps.count_ones();
+        let further = (patterns.count_ones() + steps.min(1)).saturating_sub(1);
+        bits += knob(8, tuning::SKIP_BITS) * (skipped + further) as f32;
+    }
+    bits
+}
+
+impl Codebook<'_> {
+    pub fn bits(&self, rule: &Hypothesis) -> f32 {
+        if rule.given.is_some() {
+            return 0.0;
+        }
+        let changes = match &rule.agreement {
+            Some(agreement) => {
+                let features = agreement.features.iter().map(|&feature| self.feature_bits(feature));
+                let opposite = if agreement.opposite { tuning::DISSIMILATION_BITS } else { 0.0 };
+                let targets = self.agreeing_targets(agreement, rule.targets());
+                knob(27, tuning::AGREEMENT_BITS) + opposite + features.sum::<f32>() + targets.bits
+            }
+            None => rule.branches.iter().map(|branch| self.wording(&branch.rewrites).bits).sum(),
+        };
+        let trigger = if rule.is_branching() { self.trigger_bits(rule) } else { 0.0 };
+        let setting = self.setting(rule);
+        let conditions = self.conditions_bits(rule.conditions(), &setting);
+        let sweep = if rule.sweep == self.usual_sweep(rule, &setting) { 0.0 } else { CHOICE_BITS };
+        let optional = if rule.is_optional { tuning::OPTIONAL_BITS } else { 0.0 };
+        knob(9, tuning::RULE_BITS) + changes + trigger + conditions + sweep + optional
+    }
+
+    /// An assimilation usually spreads from the targets that it has changed to the next.
+    fn usual_sweep(&self, rule: &Hypothesis, setting: &Setting) -> Sweep {
+        let spreads = |(position, test): &(usize, &Test)| {
+            let assimilates = match &rule.agreement {
+                Some(agreement) => *position == 0 && !agreement.opposite,
+                None => setting.likes_at(test.place).iter().any(|&it| test.class.is_within(it)),
+            };
+            assimilates && test.class.meets(rule.results()) && rule.tests.len() == 1
+        };
+        match rule.tests.iter().enumerate().find(spreads).map(|(_, test)| test.place.side) {
+            Some(Side::Left) => Sweep::LeftToRight,
+            Some(Side::Right) => Sweep::RightToLeft,
+            None => Sweep::Simultaneous,
+        }
+    }
+
+    pub fn setting(&self, rule: &Hypothesis) -> Setting {
+        if rule.is_branching() {
+            return Setting { trigger: Some(rule.tests[0].place), ..Setting::default() };
+        }
+        let sources = rule.borrowed_output().map_or(&[][..], |output| output.sources()).to_vec();
+        Setting {
+            likes: self.wording(&rule.branches[0].rewrites).likes.clone(),
+            trigger: None,
+            sources,
+        }
+    }
+
+    pub fn conditions_bits(&self, tests: &[Test], setting: &Setting) -> f32 {
+        let bits = |(position, test): (usize, &Test)| {
+            setting.place_bits(test.place, &tests[..position]) + self.class_bits(test, setting)
+        };
+        tests.iter().enumerate().map(bits).sum()
+    }
+
+    /// The cost of naming a test's classes. It is less if the target assimilates to them.
+    pub fn class_bits(&self, test: &Test, setting: &Setting) -> f32 {
+        if !test.place.has_segment() {
+            return 0.0;
+        }
+        let mut bits = self.naming(test, self.all).bits();
+        if setting.likes_at(test.place).iter().any(|&likes| test.class.is_within(likes)) {
+            bits = (bits - knob(10, tuning::ASSIMILATION_BITS)).max(bits.min(tuning::COMMON_BITS));
+        }
+        // Vowels are counted to the edge of the word far more often than to another vowel.
+        if matches!(test.place.reach, Reach::Vowel(2..)) && test.class != Set::of(EDGE) {
+            bits += tuning::SKIP_BITS;
+        }
+        bits
+    }
+
+    /// The cost of a test that is alone in its rule.
+    pub fn test_bits(&self, test: &Test) -> f32 {
+        place_bits(test.place) + self.naming(test, self.all).bits()
+    }
+
+    /// The part of a branching rule's cost that depends on its tier and triggers.
+    pub fn trigger_bits(&self, rule: &Hypothesis) -> f32 {
+        let test = &rule.tests[0];
+        let place = place_bits(test.place) + layout_bits([test.place].into_iter());
+        if rule.agreement.is_some() {
+            return place + self.naming(test, self.agreeing_scope(rule)).bits();
+        }
+        let mut unclaimed = test.stops(self);
+        let mut claim = |branch: &Branch| {
+            let bits = self.name(branch.triggers & test.class, unclaimed).bits;
+            unclaimed = unclaimed - branch.triggers;
+            bits + knob(11, tuning::BRANCH_BITS)
+        };
+        let tier = if test.place.has_tier() { self.name(test.tier, self.all).bits } else { 0.0 };
+        place + tier + rule.branches.iter().map(&mut claim).sum::<f32>()
+    }
+
+    /// The letters that matter to the name of an agreement's trigger: not those that lack a value.
+    pub fn agreeing_scope(&self, rule: &Hypothesis) -> Set {
+        match rule.tests[0].place.reach {
+            Reach::Vowel(_) => rule.triggers() | (self.all - self.prosody.vowels),
+            _ => rule.triggers(),
+        }
+    }
+
+    /// Names a test's classes. Only the letters of `triggers` can meet it, whatever its class.
+    pub fn naming(&self, test: &Test, triggers: Set) -> Naming {
+        let class_within = |scope: Set| self.name(test.class, (scope & triggers).with(EDGE));
+        if !test.place.has_tier() {
+            return Naming { class: class_within(self.all), tier: None, blockers: false };
+        }
+        let tier = Some(self.name(test.tier, self.all));
+        let by_tier = Naming { class: class_within(test.tier), tier, blockers: false };
+        let blockers = test.tier - test.class;
+        let by_blockers = Naming {
+            class: self.name(test.class, self.all.with(EDGE)),
+            tier: (!blockers.is_empty()).then(|| self.name(blockers, self.all - test.class)),
+            blockers: true,
+        };
+        if by_tier.bits() <= by_blockers.bits() { by_tier } else { by_blockers }
+    }
+}

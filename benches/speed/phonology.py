@@ -2,20 +2,10 @@
 
 from __future__ import annotations
 
-import shlex
-
 from harness import Bench
 
 LEARNLIB_SECONDS = 2.3
 """A recorded figure for LearnLib's OSTIA on 10,000 `devoicing` pairs; it is not run here."""
-
-FIVE_RULES = [
-    "n -> [alpha place] / _ [-son alpha place]",
-    "0 -> i / C _ C #",
-    "a -> e / _ C0 i",
-    "o -> u / _ [+voice -nasal] #",
-    "[-son] -> [-voice] / _ #",
-]
 
 
 def learning(bench: Bench) -> None:
@@ -51,19 +41,4 @@ def applying(bench: Bench) -> None:
         )
 
 
-def typed_rules(bench: Bench) -> None:
-    """A million words through five typed rules, and through foma's transducer for them."""
-    words, rules = bench.workload("lookup", "1e6"), bench.write("five.rules", FIVE_RULES)
-    script, binary = bench.scratch / "five.xfst", bench.scratch / "five.foma"
-    bench.run("export", rules, "--format", "xfst", "-o", script)
-    compiling = ["-l", str(script), "-e", f"save stack {binary}", "-s"]
-    bench.cost([bench.need("foma"), *compiling], repeats=1)
-    lookup = shlex.join([bench.need("flookup"), "-i", "-x", str(binary)])
-    peer = bench.cost(f"{lookup} < {shlex.quote(str(words))}")
-    ours = bench.time("apply", rules, words)
-    ratio = peer.seconds / ours.seconds
-    result = f"{ours}; {ratio:.1f} times faster than `flookup` ({peer})"
-    bench.report("`apply`, five typed rules, 1,000,000 words", result, "5 times", ratio >= 5)
-
-
-BENCHMARKS = [learning, no_structure, applying, typed_rules]
+BENCHMARKS = [learning, no_structure, applying]

@@ -42,7 +42,8 @@ def compiled(bench: Bench, name: str, rules: list[str]) -> tuple[Path, Path, Cos
 
 def lookup(bench: Bench, binary: Path, words: Path) -> str:
     """The shell's line that runs a binary on these words."""
-    return f"{shlex.join([bench.need('flookup'), '-i', '-x', str(binary)])} < {shlex.quote(str(words))}"
+    command = shlex.join([bench.need("flookup"), "-i", "-x", str(binary)])
+    return f"{command} < {shlex.quote(str(words))}"
 
 
 def agreeing(bench: Bench, model: Path, binary: Path, words: Path) -> bool:
@@ -58,7 +59,9 @@ def five_rules(bench: Bench) -> None:
     peer, ours = bench.cost(lookup(bench, binary, words)), bench.time("apply", model, words)
     ratio, agrees = peer.seconds / ours.seconds, agreeing(bench, model, binary, words)
     result = f"{ours}; {ratio:.1f} times faster than `flookup` ({peer}); same outputs: {agrees}"
-    bench.report("`apply`, five typed rules, a million words", result, "5 times", ratio >= 5 and agrees)
+    bench.report(
+        "`apply`, five typed rules, a million words", result, "5 times", ratio >= 5 and agrees
+    )
 
 
 def eighteen_rules(bench: Bench) -> None:

@@ -92,7 +92,9 @@ def in_tool(tool, model, words, **options):
 
 
 def differences(found, expected):
-    return [(word, found[word], expected[word]) for word in expected if found[word] != expected[word]]
+    return [
+        (word, found[word], expected[word]) for word in expected if found[word] != expected[word]
+    ]
 
 
 def variants(model, words):

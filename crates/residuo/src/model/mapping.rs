@@ -18,6 +18,8 @@ const MOST_REFUSALS: usize = 100_000;
 
 impl Model {
     /// A transducer's whole function, as parts that apply in turn.
+    ///
+    /// They keep to its alphabet, so for rules call [`Model::covering_chart`] first.
     pub fn parts(&self, context: &Context) -> Result<Vec<Part>> {
         if let Role::Weighing(_) = self.machine.role() {
             return Err(Error::unsupported(

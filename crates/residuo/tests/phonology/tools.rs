@@ -43,6 +43,17 @@ fn rules_apply_to_symbols_that_they_do_not_name() {
 }
 
 #[test]
+fn learned_rules_keep_to_their_language_where_they_can() {
+    let rules = "V → [+back] / u C₀ _\nn → [αplace] / _ [-son αplace]\nseen: i ɨ u m n f k t";
+    check(rules, "uti>utɨ ute>utɤ unfu>umfu unku>uŋku");
+    let options = ApplyOptions { explain: true, ..ApplyOptions::default() };
+    let model = typed(rules);
+    let mut applier = model.applier(&options).unwrap();
+    assert_eq!(applier.answer("unkʷu").unwrap(), Answer::Output(Some("uŋkʷu")));
+    assert!(applier.reason().ends_with("no training input has kʷ (known by its features)"));
+}
+
+#[test]
 fn an_answer_does_not_depend_on_the_words_before_it() {
     let model = typed(
         "V → [αback] / [αback] C₀ _\n[+strident] → [+anterior] / _ i\n[-son] → [-voice] / _ #\n\

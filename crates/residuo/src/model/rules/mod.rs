@@ -72,8 +72,9 @@ impl Model {
         Ok(Cow::Owned(model))
     }
 
-    /// The model [`covering`](Self::covering) the IPA chart, if it has the built-in features.
-    pub(crate) fn covering_chart(&self) -> Result<Cow<'_, Self>> {
+    /// The same model, with its rules written out over the boundaries, the IPA chart if they have
+    /// the built-in features, and all that they can write. Any other kind of model stays as it is.
+    pub fn covering_chart(&self) -> Result<Cow<'_, Self>> {
         self.covering(self.chart().iter().map(String::as_str))
     }
 

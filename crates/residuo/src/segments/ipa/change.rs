@@ -7,7 +7,7 @@
 use super::Tradition;
 use super::chart::{ALVEOLAR, BILABIAL, CHART, Letter, VELAR};
 use super::features::*;
-use super::marks::MARKS;
+use super::marks::{MARKS, UNMARKABLE};
 use super::read::{Parts, read};
 use super::write::write;
 
@@ -137,6 +137,9 @@ impl Goal {
 
     /// The letter with the marks of `like` that help, and with any more that it needs.
     fn candidate(&self, letter: &'static Letter, like: &Parts) -> Option<Candidate> {
+        if self.faults(letter.bundle) & UNMARKABLE != 0 {
+            return None;
+        }
         let mut marks = Vec::new();
         let mut bundle = like.marked(letter.bundle, &marks);
         let lack = |bundle| (self.faults(bundle), self.wanted.differences(bundle).count_ones());

@@ -32,6 +32,10 @@ pub const RING_ABOVE: char = '\u{30A}';
 pub const PRENASAL_SIGN: char = 'ⁿ';
 pub const LENGTH: char = 'ː';
 
+/// The features that no diacritic changes.
+pub const UNMARKABLE: Features =
+    CONS | SON | CONT | DELREL | APPROX | LATERAL | STRIDENT | TRILL | TAP | ARTICULATORS | LOW;
+
 /// In the order in which they are written.
 pub static MARKS: &[Mark] = &[
     leading(kept('ˈ', |it| it.with(STRESS))),

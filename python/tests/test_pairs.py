@@ -47,7 +47,9 @@ def test_the_shortest_path_in_openfst_is_the_answer(ngrams):
         path = run("fstcompile", *tables, given=f"{arcs}{len(word)}\n".encode())
         for command in [["fstcompose", "-", "m.fst"], ["fstshortestpath"], ["fsttopsort"]]:
             path = run(*command, given=path)
-        rows = [row.split("\t") for row in run("fstprint", *tables, given=path).decode().split("\n")]
+        rows = [
+            row.split("\t") for row in run("fstprint", *tables, given=path).decode().split("\n")
+        ]
         written = [row[3] for row in rows if len(row) > 3 and row[3] != "@0@"]
         assert " ".join(written) == ngrams.apply(word)
 
@@ -59,7 +61,9 @@ def test_the_best_path_in_hfst_is_the_answer(ngrams, keep_separators):
     ngrams.export("hfst", "m.att", keep_separators=keep_separators)
     run("hfst-txt2fst", "m.att", "-o", "m.hfst")
     for word in WORDS:
-        both = run("hfst-compose", "-2", "m.hfst", given=run("hfst-strings2fst", given=word.encode()))
+        both = run(
+            "hfst-compose", "-2", "m.hfst", given=run("hfst-strings2fst", given=word.encode())
+        )
         written = run("hfst-fst2strings", "-N", "1", given=both).decode().strip("\n").split(":")[-1]
         answer = ngrams.apply(word)
         assert written == (answer if keep_separators else answer.replace(" ", ""))

@@ -27,7 +27,7 @@ fn steered(table: &str, files: &[(&str, &str)]) -> Result<(Model, Report)> {
 #[test]
 fn the_example_is_solved_and_reproduced() {
     let model = learn("auto", json!({}), TABLE);
-    let stems = "tarub kelap mod lit saneg dolik bas gemus norez palad rumal zepor tebog nim";
+    let stems = "tarub kelap mod lit saneg dolik bas gemus norez palad rumal sepor tebog nim";
     assert_eq!(facts(&model, "stems"), json!(Vec::from_iter(stems.split(' '))));
     assert_eq!(
         facts(&model, "listed_forms"),

@@ -159,10 +159,3 @@ impl Place {
         matches!(self.reach, Reach::Step(_))
     }
 }
-
-impl Class {
-    /// Every symbol, and the edge.
-    pub fn anything() -> Self {
-        Self { features: Some(Vec::new()), edge: true, ..Self::default() }
-    }
-}

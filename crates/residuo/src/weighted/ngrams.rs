@@ -300,3 +300,40 @@ fn discounts(counts: &[u32]) -> [f32; 3] {
         (DISCOUNT_FACTOR * usual).clamp(LEAST_DISCOUNT, whole - LEAST_LEFT)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn every_ngram_is_counted_once_and_each_state_has_a_distribution() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let chunks = [[Symbol(0)], [Symbol(1)]];
+        let (steps, _) =
+            Steps::collect(3, (0..6).map(|at| (Symbol(at / 2), &chunks[at as usize % 2][..])));
+        let mut path = |_| Vec::from_iter((0..random.u32(1..7)).map(|_| Symbol(random.u32(..6))));
+        let paths = Vec::from_iter((0..80).map(&mut path));
+        for order in 1..6 {
+            let ngrams = Ngrams::count(&steps, paths.iter().cloned(), order);
+            let mut plain = BTreeSet::new();
+            for path in &paths {
+                let text = [&[START], &path[..], &[END]].concat();
+                plain
+                    .extend((1..=order).flat_map(|length| text.windows(length)).map(<[_]>::to_vec));
+            }
+            assert_eq!(ngrams.all.len(), plain.len() + 1);
+            for state in 0..ngrams.all.len() as u32 {
+                let mut total = libm::expf(-ngrams.ending(state));
+                let mut found = Vec::new();
+                for unit in Unit::all(3) {
+                    ngrams.transitions(state, unit, steps.of(unit), &mut found);
+                    total += found.iter().flatten().map(|it| libm::expf(-it.cost)).sum::<f32>();
+                }
+                // A little is lost to the start, which is counted as a step but never taken.
+                assert!((0.9..=1.0).contains(&total), "order {order}, state {state}: {total}");
+            }
+        }
+    }
+}

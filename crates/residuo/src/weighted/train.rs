@@ -45,7 +45,10 @@ pub fn with_networks(pairs: &Pairs, context: &Context) -> Result<Trained> {
     let aligned = Aligned::new(pairs, tuning::ORDER, true, context)?;
     let Aligned { lexicon, steps, paths, alphabet, .. } = &aligned;
     let features = features::of_units_and_steps(lexicon, steps, paths, alphabet);
-    let plan = Plan::for_steps(paths.symbols().len());
+    let taken = paths.symbols();
+    let choices: u64 = taken.iter().map(|&step| steps.of(steps.unit(step)).len() as u64).sum();
+    let plan =
+        Plan::for_steps(taken.len()).with_choices(choices as f64 / taken.len().max(1) as f64);
     let mut mirrored = paths.clone();
     mirrored.mirror();
     let ngram_weight = tuning::NGRAM_WEIGHT;

@@ -74,6 +74,14 @@ impl Plan {
         Self { design, epochs, most_folds, most_tested: (steps / 130).clamp(500, 2000) }
     }
 
+    /// The same plan, cut short if a unit has very many steps to choose from, on average. Each epoch
+    /// is then slow, and the pairs are mostly noise.
+    pub fn with_choices(self, choices: f64) -> Self {
+        const MANY_CHOICES: f64 = 120.0;
+        let excess = (choices / MANY_CHOICES).max(1.0);
+        Self { epochs: self.epochs / (excess * excess * excess), ..self }
+    }
+
     /// The folds for a lexicon of so many entries. Each holds out a tenth of them at most.
     pub fn folds(&self, entries: usize) -> Folds {
         const PARTS: usize = 10;

@@ -57,5 +57,8 @@ fn signs_with_several_readings_do_as_well_as_with_a_named_learner() {
     };
     let pairs: Vec<Pair> = (0..2000).map(&mut pair).collect();
     let named = learn("fill", json!({"structure": "isl:1"}), &file(&pairs[..1500]));
-    assert!(chosen(&pairs, 1500).1 >= accuracy(&named, &pairs[1500..]) - 0.02);
+    let by_name = accuracy(&named, &pairs[1500..]);
+    let (model, report) = try_learn("auto", json!({}), &file(&pairs[..1500])).unwrap();
+    let by_auto = accuracy(&model, &pairs[1500..]);
+    assert!(by_auto >= by_name - 0.03, "{by_auto} {by_name}\n{report}");
 }

@@ -16,6 +16,8 @@ use crate::learn::{Learn, Learned, Training};
 use crate::stats::Groups;
 use crate::{Budget, Context, Message, Report, Result};
 
+const RULES: &str = "rules";
+
 /// A model, and what its learner expects of it.
 struct Candidate {
     learned: Learned,
@@ -88,7 +90,7 @@ impl Choice<'_> {
     }
 
     fn rules(&self, training: &Training<'_>) -> Result<Candidate> {
-        Ok(Candidate::new("rules", self.phonology.learn(training, self.context)?))
+        Ok(Candidate::new(RULES, self.phonology.learn(training, self.context)?))
     }
 
     fn errors_of_ngrams(&self, rows: &Sample) -> Result<f64> {
@@ -122,11 +124,14 @@ impl Choice<'_> {
         Ok(())
     }
 
+    /// A structure must clearly beat rules, but need only match a Mealy machine, which noise enlarges.
     fn try_structures(&mut self) -> Result<()> {
-        let errors = self.best.as_ref().map_or(1.0, |best| best.errors);
-        if errors < REGULAR_ERRORS {
-            return Ok(());
-        }
+        let errors = match &self.best {
+            Some(best) if best.name != RULES => best.errors / CLEARLY_FEWER,
+            Some(rules) if rules.errors >= REGULAR_ERRORS => rules.errors,
+            Some(_) => return Ok(()),
+            None => 1.0,
+        };
         let mut overruled = Report::default();
         let pairs = Pairs::read(self.training.rows, &mut overruled, self.context)?;
         let splits = Groups::singletons(pairs.len()).folds(FOLDS);
@@ -174,7 +179,8 @@ impl Choice<'_> {
 
     fn accept(&mut self, mut candidate: Candidate, mut chosen: Message) {
         if let Some(best) = &self.best {
-            chosen.push(format!(", which predicts better than {}", best.name));
+            let how = if candidate.errors < best.errors { "better than" } else { "as well as" };
+            chosen.push(format!(", which predicts {how} {}", best.name));
         }
         candidate.learned.report.say("Chosen", chosen);
         candidate.learned.report.fact("chosen", candidate.name);

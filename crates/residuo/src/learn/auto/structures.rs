@@ -1,6 +1,6 @@
 //! Pairs that rules do not suit, such as morphemes spelt out or one script turned into another.
 
-use super::tuning::{CLEARLY_FEWER_PERCENT, STRUCTURES, TRIAL_SYMBOLS, TRIAL_USES};
+use super::tuning::{CLEARLY_FEWER, STRUCTURES, TRIAL_SYMBOLS, TRIAL_USES};
 use crate::corpus::Pairs;
 use crate::learn::Learned;
 use crate::learn::fill::Fill;
@@ -22,7 +22,7 @@ pub fn better_than(
     }
     let mut best = None;
     let tested: usize = splits.iter().map(|split| split.tested.len()).sum();
-    let mut limit = (to_beat * tested as f64).round() as usize * CLEARLY_FEWER_PERCENT / 100;
+    let mut limit = (to_beat * tested as f64 * CLEARLY_FEWER) as usize;
     for structure in STRUCTURES {
         let fill = Fill { structure: structure.to_owned(), ..Fill::default() };
         let mut wrong = errors(&fill, pairs, &splits[0], context)?;
@@ -35,7 +35,7 @@ pub fn better_than(
         if wrong <= limit {
             best = Some((fill, wrong));
             let Some(fewer) = wrong.checked_sub(1) else { break };
-            limit = fewer * CLEARLY_FEWER_PERCENT / 100;
+            limit = (fewer as f64 * CLEARLY_FEWER) as usize;
         }
     }
     let Some((fill, wrong)) = best else { return Ok(None) };

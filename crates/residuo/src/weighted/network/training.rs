@@ -280,3 +280,67 @@ impl Dropout {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::symbol::Symbol;
+
+    /// The cost of a path as a search would find it, one step at a time.
+    fn cost(network: &Network, steps: &Steps, path: &[Step]) -> f32 {
+        let word = Vec::from_iter(path.iter().map(|&step| steps.unit(step)));
+        let ahead = network.look_ahead(&word);
+        let mut state = network.start();
+        let mut last = Step::new(steps.len());
+        let mut costs = Vec::new();
+        let mut total = 0.0;
+        for (position, (&unit, &step)) in word.iter().zip(path).enumerate() {
+            let (after, hidden) = network.read(unit, (&ahead, position), &state, &[last]);
+            network.costs(hidden.row(0), steps.of(unit), &mut costs);
+            total += costs[step.index() - steps.of(unit).start];
+            (state, last) = (after, step);
+        }
+        total
+    }
+
+    fn matrix(network: &mut Network, number: usize) -> &mut Matrix {
+        match number.checked_sub(network.layers().len()) {
+            None => network.layers().into_iter().nth(number).unwrap(),
+            Some(table) => network.tables().into_iter().nth(table).unwrap(),
+        }
+    }
+
+    #[test]
+    fn the_gradient_of_a_batch_is_the_slope_of_what_a_search_computes() {
+        let chunks = [[Symbol(0)], [Symbol(1)], [Symbol(2)]];
+        let (steps, _) =
+            Steps::collect(2, (0..6).map(|at| (Symbol(at / 3), &chunks[at as usize % 3][..])));
+        let own = |rows: usize| Features {
+            of_row: (0..rows).map(|row| vec![row]).collect(),
+            count: rows,
+        };
+        let features = [own(3), own(7)];
+        let design = Design { embedding: 32, cells: 32, dropout: 0.0, decay: 0.0, batch: 64 };
+        let mut trainer = Trainer::new(&steps, &features, design, 1);
+        let paths = [[0, 4, 2, 5], [3, 3, 1, 0]].map(|path| path.map(Symbol));
+        let batch = trainer.batches(&[&paths[0], &paths[1]]).remove(0);
+        trainer.prepare(&batch);
+        trainer.differentiate(&batch);
+        for number in 0..10 {
+            const CHANGE: f32 = 0.002;
+            let gradient = matrix(&mut trainer.gradient, number).values().to_vec();
+            let length = gradient.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
+            let moved = |distance: f32| -> f32 {
+                let mut network = trainer.network.clone();
+                for (weight, slope) in
+                    matrix(&mut network, number).values_mut().iter_mut().zip(&gradient)
+                {
+                    *weight += distance * slope / length;
+                }
+                paths.iter().map(|path| cost(&network, &steps, path)).sum()
+            };
+            let slope = (moved(CHANGE) - moved(-CHANGE)) / (2.0 * CHANGE);
+            assert!((slope / length - 1.0).abs() < 0.1, "matrix {number}: {slope} {length}");
+        }
+    }
+}

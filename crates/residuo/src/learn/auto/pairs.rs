@@ -117,7 +117,9 @@ impl Choice<'_> {
         }
         let steps = MEALY_STEPS_PER_SYMBOL.saturating_mul(runs.inputs.symbols().len());
         let mut budget = Budget::of(MEALY_STEPS, "merging states", self.context).plus(steps);
-        if let Some(mut learned) = within_limits(learn_mealy(&runs, &mut budget))? {
+        // Exceptions are runs that contradict others, which those of a Mealy machine never do.
+        let learned = within_limits(learn_mealy(&runs, &mut budget))?;
+        if let Some(mut learned) = learned.filter(|learned| learned.exceptions.is_empty()) {
             learned.report.append(overruled);
             self.offer(Candidate::new("mealy", learned));
         }

@@ -24,7 +24,8 @@ fn the_smallest_samples_are_reproduced() {
 #[test]
 fn pairs_with_no_structure_get_no_rules_and_are_called_poor() {
     let pairs: Vec<_> = words(1000, &[""], 1).into_iter().zip(words(1000, &[""], 2)).collect();
-    let (model, report) = learn_pairs(&pairs, false);
+    let text = crate::support::pair_file(pairs.iter().cloned());
+    let (model, report) = try_learn("phonology", json!({}), &text).unwrap();
     assert_eq!(report.facts()["poor"], true, "{report}");
     assert!(rules(&model).len() <= 2, "{report}");
     assert_eq!(errors(&model, &pairs), 0);

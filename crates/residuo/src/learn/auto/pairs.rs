@@ -57,7 +57,9 @@ struct Choice<'a> {
 pub fn learn(phonology: &Phonology, training: &Training<'_>, context: &Context) -> Result<Learned> {
     let sample = Sample::draw(training.rows, context)?;
     let survey = sample.first(SURVEYED_PAIRS).survey(context)?;
-    let suggests_rules = survey.copied >= LEAST_COPIED || training.features.is_some();
+    let shares_alphabet = survey.foreign < FOREIGN_SHARE;
+    let least_copied = if shares_alphabet { LEAST_COPIED } else { LEAST_COPIED_IF_FOREIGN };
+    let suggests_rules = survey.copied >= least_copied || training.features.is_some();
     let mut choice = Choice { phonology, training, context, sample, suggests_rules, best: None };
     if choice.sample.len() <= PROBED_PAIRS || suggests_rules && choice.rules_keep_up()? {
         choice.best = Some(choice.rules(training)?);

@@ -17,6 +17,8 @@ pub struct Sample {
 pub struct Survey {
     /// The share of the output symbols that are copied from the input.
     pub copied: f64,
+    /// The share of them that no input has.
+    pub foreign: f64,
     /// Whether every output is as long as its input.
     pub is_even: bool,
 }
@@ -56,8 +58,12 @@ impl Sample {
             changed +=
                 output.len() - alignment.steps().filter(|step| step.edit == Edit::Keep).count();
         }
+        let in_inputs = pairs.inputs.symbol_counts(pairs.alphabet.len());
+        let written = pairs.outputs.symbols();
+        let foreign = written.iter().filter(|symbol| in_inputs[symbol.index()] == 0).count();
         Ok(Survey {
-            copied: 1.0 - changed as f64 / pairs.outputs.symbols().len().max(1) as f64,
+            foreign: foreign as f64 / written.len().max(1) as f64,
+            copied: 1.0 - changed as f64 / written.len().max(1) as f64,
             is_even: pairs.iter().all(|(input, output)| input.len() == output.len()),
         })
     }

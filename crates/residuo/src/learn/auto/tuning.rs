@@ -18,6 +18,10 @@ pub const FEW_PAIRS: usize = 400;
 
 /// Rules are not tried if less than this share of the output is copied from the input.
 pub const LEAST_COPIED: f64 = 0.4;
+/// A spelling shares many letters with the IPA. So more must be copied if this share of the output
+/// is symbols that no input has.
+pub const FOREIGN_SHARE: f64 = 0.1;
+pub const LEAST_COPIED_IF_FOREIGN: f64 = 0.75;
 /// On the sample, rules may make this many times the errors of n-grams.
 pub const KEEPING_UP: f64 = 0.8;
 /// With so few errors, no other model could be much better.

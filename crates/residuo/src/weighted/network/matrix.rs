@@ -3,6 +3,7 @@
 //! Every sum is taken in one fixed order, and no product is fused with an addition. So the results
 //! are the same to the last bit on every processor. The inner loops count positions, because
 //! iterator adapters are not always inlined into code for another set of instructions.
+#![expect(clippy::needless_range_loop, reason = "see above")]
 
 use std::ops::Range;
 

@@ -5,6 +5,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod allophones;
 mod features;
 mod format_1;
 mod interpreter;
@@ -15,4 +16,5 @@ mod machine;
 mod notation;
 mod random_rules;
 mod shapes;
+mod textbook;
 mod tools;

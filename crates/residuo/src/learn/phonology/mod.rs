@@ -47,6 +47,8 @@ mod sites;
 mod slot;
 mod stems;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod tiers;
 mod triggers;
 mod tuning;

@@ -170,6 +170,8 @@ impl<'a> Codebook<'a> {
             + knob(18, tuning::BREADTH_BITS) * libm::log2f(members.len() as f32 / 2.0);
         for spec in values {
             bits += self.feature_bits(spec.feature);
+            let is_rare = self.feature_bits(spec.feature) >= tuning::FEATURE_BITS;
+            bits += if is_rare && spec.sign == Sign::Minus { tuning::UNMARKED_BITS } else { 0.0 };
             bits += if spec.sign == Sign::Either { tuning::EITHER_BITS } else { 0.0 };
         }
         if *base != rules::Base::Any {

@@ -79,6 +79,8 @@ pub const LAST_BASIC_FEATURE: &str = "dorsal";
 pub const RANK_BITS: f32 = 0.02;
 /// Each doubling of the size of a natural class, which favours the narrower guess.
 pub const BREADTH_BITS: f32 = 0.5;
+/// What the lack of such a feature costs more. Hardly any process singles out the non-trills.
+pub const UNMARKED_BITS: f32 = 2.0;
 /// What `±` costs more than `+` or `-`.
 pub const EITHER_BITS: f32 = 1.5;
 /// Having both vowels and consonants.

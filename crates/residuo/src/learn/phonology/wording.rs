@@ -8,6 +8,7 @@ use super::output::Output;
 use super::set::{GAP, Letter, NOTHING, OTHER, Set};
 use super::tuning::{self, CHOICE_BITS, IDLE_BITS, knob};
 use crate::segments::Spec;
+use crate::segments::natural_classes::MAX_SPECS;
 
 /// Some rewrites as they are written.
 #[derive(Clone, Default)]
@@ -167,13 +168,23 @@ impl Codebook<'_> {
 
     /// The different ways in which these rewrites change features.
     pub fn shifts<'s>(&self, rewrites: impl IntoIterator<Item = &'s Rewrite>) -> Vec<Vec<Spec>> {
-        let mut shifts = Vec::new();
+        let mut shifts: Vec<Vec<Spec>> = Vec::new();
         for rewrite in rewrites {
             if let Some(result) = rewrite.result()
                 && let Some(values) = self.difference(rewrite.target, result)
                 && !shifts.contains(&values)
             {
                 shifts.push(values);
+            }
+        }
+        // Two changes may be one, as when stops lose both voice and aspiration.
+        if let [one, other, ..] = &shifts[..] {
+            let mut both = [&one[..], other].concat();
+            both.sort_unstable();
+            both.dedup();
+            let is_consistent = both.is_sorted_by(|one, next| one.feature < next.feature);
+            if is_consistent && both.len() <= MAX_SPECS && !shifts.contains(&both) {
+                shifts.insert(2, both);
             }
         }
         shifts

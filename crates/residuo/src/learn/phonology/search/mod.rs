@@ -16,6 +16,7 @@ use super::refine::{Start, refine};
 use super::rewrites::Pooling;
 use super::rule_list::RuleList;
 use super::scorer::Scorer;
+use super::set::Set;
 use super::slot::Slot;
 use super::triggers;
 use super::tuning::{
@@ -125,8 +126,20 @@ impl<'a> RuleSearch<'a> {
         Ok(present(&rules))
     }
 
-    /// Refits each rule, and moves each to its best position.
+    /// Parts deletions from other changes, refits each rule, and moves each to its best position.
     fn tidy(&mut self) -> Result<()> {
+        for at in (0..self.best.rules.len()).rev() {
+            let rules = self.best.rules.clone();
+            let deletions = rules[at].rewrites().filter(|rewrite| rewrite.output.is_deletion());
+            let deleted: Set = deletions.map(|rewrite| rewrite.target).collect();
+            let parts = [deleted, rules[at].targets() - deleted];
+            if let [Some(one), Some(other)] =
+                parts.map(|it| rules[at].clone().restricted(it).trimmed())
+            {
+                let parted = [&rules[..at], &[one, other], &rules[at + 1..]].concat();
+                self.offer(self.refined(parted, &[at, at + 1], Start::AsItIs)?);
+            }
+        }
         let all: Vec<usize> = (0..self.best.rules.len()).collect();
         self.offer(self.refined(self.best.rules.clone(), &all, Start::AsItIs)?);
         for (from, to) in pairs(self.best.rules.len()) {

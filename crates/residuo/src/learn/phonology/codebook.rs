@@ -14,7 +14,7 @@ use super::place::{Place, Reach};
 use super::prosody::Prosody;
 use super::scored::Scored;
 use super::set::{EDGE, Gains, LETTERS, Letter, NOTHING, OTHER, Set};
-use super::tuning::{self, CHOICE_BITS, COMMON_BITS, knob};
+use super::tuning::{self, CHOICE_BITS, COMMON_BITS};
 use super::wording::Wording;
 use crate::machine::rules::{self, Class, Segments, Term};
 use crate::segments::letters::Lettering;
@@ -107,7 +107,7 @@ impl<'a> Codebook<'a> {
             segments,
             places,
             letter_bits,
-            member_bits: letter_bits + knob(16, CHOICE_BITS),
+            member_bits: letter_bits + CHOICE_BITS,
             feature_bits: features.iter().map(|name| feature_bits(name)).collect(),
             bases: vec![Base { set: Set::EMPTY, bits: 0.0, name: None }],
             wordings: RefCell::default(),
@@ -166,8 +166,8 @@ impl<'a> Codebook<'a> {
 
     fn natural_bits(&self, Term { base, values }: &Term, members: Set) -> f32 {
         let vowels = self.prosody.vowels;
-        let mut bits = knob(17, tuning::NATURAL_BITS)
-            + knob(18, tuning::BREADTH_BITS) * libm::log2f(members.len() as f32 / 2.0);
+        let mut bits =
+            tuning::NATURAL_BITS + tuning::BREADTH_BITS * libm::log2f(members.len() as f32 / 2.0);
         for spec in values {
             bits += self.feature_bits(spec.feature);
             let is_rare = self.feature_bits(spec.feature) >= tuning::FEATURE_BITS;
@@ -177,7 +177,7 @@ impl<'a> Codebook<'a> {
         if *base != rules::Base::Any {
             bits += tuning::MAJOR_CLASS_BITS;
         } else if members.meets(vowels) && !members.is_within(vowels) {
-            bits += knob(19, tuning::STRADDLING_BITS);
+            bits += tuning::STRADDLING_BITS;
         }
         bits
     }
@@ -255,7 +255,7 @@ impl<'a> Codebook<'a> {
     /// A base with each letter added or left out where that pays.
     fn adjusted(&self, base: usize, gains: &Gains) -> Choice {
         let Base { mut set, mut bits, .. } = self.bases[base];
-        let departure = if base == 0 { 0.0 } else { knob(20, tuning::DEPARTURE_BITS) };
+        let departure = if base == 0 { 0.0 } else { tuning::DEPARTURE_BITS };
         for letter in self.all.with(EDGE).iter() {
             let price = if letter == EDGE { COMMON_BITS } else { self.member_bits + departure };
             let gain = gains[usize::from(letter)];
@@ -270,7 +270,7 @@ impl<'a> Codebook<'a> {
     /// A base is worth the gains of its members, but no letter is worth more than the price of
     /// listing it. The sums are looked up four letters at a time.
     fn best_base(&self, gains: &Gains) -> usize {
-        let price = self.member_bits + knob(20, tuning::DEPARTURE_BITS);
+        let price = self.member_bits + tuning::DEPARTURE_BITS;
         let mut sums = [[0.0; 16]; LETTERS / 4];
         let sums = &mut sums[..self.lettering.size().div_ceil(4)];
         let mut ceiling = 0.0;
@@ -386,8 +386,8 @@ fn feature_bits(name: &str) -> f32 {
     let last_basic = ipa::feature(tuning::LAST_BASIC_FEATURE).map(|named| named.feature);
     match ipa::feature(name).map(|named| named.feature) {
         Some(rank) if Some(rank) <= last_basic => {
-            knob(21, tuning::BASIC_FEATURE_BITS) + tuning::RANK_BITS * rank as f32
+            tuning::BASIC_FEATURE_BITS + tuning::RANK_BITS * rank as f32
         }
-        _ => knob(22, tuning::FEATURE_BITS),
+        _ => tuning::FEATURE_BITS,
     }
 }

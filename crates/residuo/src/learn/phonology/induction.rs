@@ -13,7 +13,7 @@ use super::sample::PairSample;
 use super::scorer::{Scorer, exception_bits};
 use super::search::{resume, search};
 use super::stems;
-use super::tuning::{MISSED_ROUNDS, MISSED_SYMBOLS, RESUMING_WORK, SAMPLE_SYMBOLS, knob};
+use super::tuning::{MISSED_ROUNDS, MISSED_SYMBOLS, RESUMING_WORK, SAMPLE_SYMBOLS};
 use crate::corpus::Pairs;
 use crate::machine::rules::Rules;
 use crate::{Context, Result};
@@ -105,7 +105,7 @@ impl<'a> Induction<'a> {
     /// Takes these rules, less any that do not pay once exceptions cost what their rate says.
     fn reprice(&mut self, found: RuleList) -> Result<()> {
         self.rules = found.rules;
-        if found.errors > 0 && knob(25, 1.0) > 0.0 {
+        if found.errors > 0 {
             self.word_bits = Some(exception_bits(self.sample.pairs.len(), found.errors));
             let scorer = self.scorer();
             let rules =

@@ -4,7 +4,7 @@ use super::codebook::{Choice, Codebook};
 use super::hypothesis::{Branch, Hypothesis, Test};
 use super::place::{Place, Reach};
 use super::set::{EDGE, Set};
-use super::tuning::{self, CHOICE_BITS, knob};
+use super::tuning::{self, CHOICE_BITS};
 use crate::machine::rules::{Side, Sweep};
 
 /// What the price of a rule's conditions depends on besides themselves.
@@ -35,18 +35,17 @@ impl Naming {
 /// The cost of a condition at this place, before its classes.
 pub fn place_bits(place: Place) -> f32 {
     let farther = |distance: u8| tuning::FARTHER_BITS * f32::from(distance - 1);
-    knob(2, tuning::CONDITION_BITS)
+    tuning::CONDITION_BITS
         + match place.reach {
             Reach::Step(steps) => farther(steps),
             Reach::Vowel(vowels) => {
-                knob(3, tuning::VOWEL_BITS)
-                    + knob(26, tuning::COUNTING_BITS) * f32::from(vowels - 1)
+                tuning::VOWEL_BITS + tuning::COUNTING_BITS * f32::from(vowels - 1)
             }
             Reach::Twin => tuning::TWIN_BITS,
-            Reach::MorphemeEdge => knob(4, tuning::MORPHEME_BITS),
-            Reach::SyllableEdge | Reach::Margin | Reach::Closed => knob(5, tuning::SYLLABLE_BITS),
+            Reach::MorphemeEdge => tuning::MORPHEME_BITS,
+            Reach::SyllableEdge | Reach::Margin | Reach::Closed => tuning::SYLLABLE_BITS,
             Reach::Weight { syllables, .. } => tuning::WEIGHT_BITS + farther(syllables),
-            Reach::Nearest => knob(6, tuning::NEAREST_BITS),
+            Reach::Nearest => tuning::NEAREST_BITS,
             Reach::Farthest => tuning::FARTHEST_BITS,
         }
 }
@@ -88,11 +87,11 @@ fn layout_bits(places: impl Iterator<Item = Place>) -> f32 {
             Reach::Nearest | Reach::Farthest => patterns[side] |= 4,
         }
     }
-    let mut bits = knob(7, tuning::CROWDING_BITS) * count.saturating_sub(2) as f32;
+    let mut bits = tuning::CROWDING_BITS * count.saturating_sub(2) as f32;
     for (steps, patterns) in steps.into_iter().zip(patterns) {
         let skipped = (u32::BITS - steps.leading_zeros()) - steps.count_ones();
         let further = (patterns.count_ones() + steps.min(1)).saturating_sub(1);
-        bits += knob(8, tuning::SKIP_BITS) * (skipped + further) as f32;
+        bits += tuning::SKIP_BITS * (skipped + further) as f32;
     }
     bits
 }
@@ -107,7 +106,7 @@ impl Codebook<'_> {
                 let features = agreement.features.iter().map(|&feature| self.feature_bits(feature));
                 let opposite = if agreement.opposite { tuning::DISSIMILATION_BITS } else { 0.0 };
                 let targets = self.agreeing_targets(agreement, rule.targets());
-                knob(27, tuning::AGREEMENT_BITS) + opposite + features.sum::<f32>() + targets.bits
+                tuning::AGREEMENT_BITS + opposite + features.sum::<f32>() + targets.bits
             }
             None => rule.branches.iter().map(|branch| self.wording(&branch.rewrites).bits).sum(),
         };
@@ -116,7 +115,7 @@ impl Codebook<'_> {
         let conditions = self.conditions_bits(rule.conditions(), &setting);
         let sweep = if rule.sweep == self.usual_sweep(rule, &setting) { 0.0 } else { CHOICE_BITS };
         let optional = if rule.is_optional { tuning::OPTIONAL_BITS } else { 0.0 };
-        knob(9, tuning::RULE_BITS) + changes + trigger + conditions + sweep + optional
+        tuning::RULE_BITS + changes + trigger + conditions + sweep + optional
     }
 
     /// An assimilation usually spreads from the targets that it has changed to the next.
@@ -161,7 +160,7 @@ impl Codebook<'_> {
         }
         let mut bits = self.naming(test, self.all).bits();
         if setting.likes_at(test.place).iter().any(|&likes| test.class.is_within(likes)) {
-            bits = (bits - knob(10, tuning::ASSIMILATION_BITS)).max(bits.min(tuning::COMMON_BITS));
+            bits = (bits - tuning::ASSIMILATION_BITS).max(bits.min(tuning::COMMON_BITS));
         }
         // Vowels are counted to the edge of the word far more often than to another vowel.
         if matches!(test.place.reach, Reach::Vowel(2..)) && test.class != Set::of(EDGE) {
@@ -186,7 +185,7 @@ impl Codebook<'_> {
         let mut claim = |branch: &Branch| {
             let bits = self.name(branch.triggers & test.class, unclaimed).bits;
             unclaimed = unclaimed - branch.triggers;
-            bits + knob(11, tuning::BRANCH_BITS)
+            bits + tuning::BRANCH_BITS
         };
         let tier = if test.place.has_tier() { self.name(test.tier, self.all).bits } else { 0.0 };
         place + tier + rule.branches.iter().map(&mut claim).sum::<f32>()

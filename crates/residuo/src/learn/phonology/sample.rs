@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::prosody::Prosody;
 use super::set::{Letter, NOTHING, OTHER, Set, Word};
-use super::tuning::{PIECES_PER_END, REPEAT_DECAY, SAMPLE_SYMBOLS, knob};
+use super::tuning::{PIECES_PER_END, REPEAT_DECAY, SAMPLE_SYMBOLS};
 use crate::align::{Alignment, Edit, Step};
 use crate::corpus::Pairs;
 use crate::segments::letters::Lettering;
@@ -111,7 +111,7 @@ impl PairSample {
         }
         let share = |(pair, changes): (&SamplePair, &Vec<Change>)| {
             let repeats = repeats[&(pair.stem, &changes[..])];
-            (libm::powf(repeats as f32, -knob(1, REPEAT_DECAY)), changes.len())
+            (libm::powf(repeats as f32, -REPEAT_DECAY), changes.len())
         };
         self.pairs.iter().zip(&changes).map(share).collect()
     }

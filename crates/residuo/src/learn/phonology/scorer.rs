@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::codebook::Codebook;
 use super::sample::PairSample;
 use super::set::Letter;
-use super::tuning::{CLEAN_BITS, EDIT_BITS, knob};
+use super::tuning::{CLEAN_BITS, EDIT_BITS};
 use crate::Context;
 use crate::align::Myers;
 
@@ -34,7 +34,7 @@ struct Weight {
 
 /// What it takes to point out each exception, where so many of the words are exceptions.
 pub fn exception_bits(words: usize, exceptions: usize) -> f32 {
-    (libm::log2f((words + 1) as f32 / (exceptions + 1) as f32) + knob(0, CLEAN_BITS)).round()
+    (libm::log2f((words + 1) as f32 / (exceptions + 1) as f32) + CLEAN_BITS).round()
 }
 
 impl<'a> Scorer<'a> {

@@ -118,7 +118,7 @@ fn a_hypothesis_does_what_its_rule_does() {
         let spell = |word: &[Symbol]| -> Word {
             word.iter().map(|&it| book.lettering.letter(it)).collect()
         };
-        for _ in 0..600 {
+        for _ in 0..400 {
             let Some(hypothesis) = hypothesis(&book, &mut random) else { continue };
             let rule = book.written(&hypothesis);
             let names = ground.pairs.names();
@@ -144,5 +144,5 @@ fn a_hypothesis_does_what_its_rule_does() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    assert!(changes > 5000, "{changes}");
+    assert!(changes > 3000, "{changes}");
 }

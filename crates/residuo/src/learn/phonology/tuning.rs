@@ -2,15 +2,6 @@
 
 use crate::stats::Folds;
 
-pub fn knob(index: usize, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
-        (0..80)
-            .map(|at| std::env::var(format!("K{at}")).ok().and_then(|it| it.parse().ok()))
-            .collect()
-    });
-    KNOBS[index].unwrap_or(default)
-}
-
 // The prior: what the parts of a rule cost, in bits. Each is about the log of how rare the choice
 // is among the rules of a first course. A letter costs the log of how many there are.
 
@@ -44,7 +35,7 @@ pub const IDLE_BITS: f32 = 1.0;
 
 // Places.
 
-/// Having one more condition, on a neighbour, and each step or vowel farther.
+/// Having one more condition, on a neighbour; each step or syllable farther; each vowel farther.
 pub const CONDITION_BITS: f32 = 3.0;
 pub const FARTHER_BITS: f32 = 1.0;
 pub const COUNTING_BITS: f32 = 3.0;
@@ -54,7 +45,7 @@ pub const TWIN_BITS: f32 = 4.0;
 pub const MORPHEME_BITS: f32 = 4.0;
 pub const SYLLABLE_BITS: f32 = 5.0;
 pub const WEIGHT_BITS: f32 = 7.0;
-pub const NEAREST_BITS: f32 = 8.0;
+pub const NEAREST_BITS: f32 = 9.0;
 pub const FARTHEST_BITS: f32 = 13.0;
 /// Stepping over a neighbour, or needing a second pattern on one side.
 pub const SKIP_BITS: f32 = 6.5;

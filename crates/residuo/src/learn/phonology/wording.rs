@@ -6,7 +6,7 @@ use super::codebook::{Choice, Codebook, DECISIVE};
 use super::hypothesis::{Agreement, Rewrite, shifted};
 use super::output::Output;
 use super::set::{GAP, Letter, NOTHING, OTHER, Set};
-use super::tuning::{self, CHOICE_BITS, IDLE_BITS, knob};
+use super::tuning::{self, CHOICE_BITS, IDLE_BITS};
 use crate::segments::Spec;
 use crate::segments::natural_classes::MAX_SPECS;
 
@@ -55,11 +55,11 @@ impl Codebook<'_> {
         }
         if let Some(Rewrite { output, .. }) = general.first() {
             let class = self.name(general.iter().map(|it| it.target).collect(), self.all);
-            let mixing = if others.is_empty() { 0.0 } else { knob(12, tuning::MIXED_KINDS_BITS) };
+            let mixing = if others.is_empty() { 0.0 } else { tuning::MIXED_KINDS_BITS };
             wording.bits += class.bits + self.output_bits(output) + mixing;
             wording.bits += IDLE_BITS * (class.set & self.unlikely_targets(output)).len() as f32;
             if straddles(class.set) {
-                wording.bits += knob(28, tuning::MIXED_CLASS_BITS);
+                wording.bits += tuning::MIXED_CLASS_BITS;
             }
             wording.parts.insert(0, Part::General(class, output.clone()));
         }
@@ -101,8 +101,7 @@ impl Codebook<'_> {
     }
 
     fn list(&self, rewrites: &[Rewrite]) -> Wording {
-        let further =
-            knob(13, tuning::FURTHER_CHANGE_BITS) * rewrites.len().saturating_sub(1) as f32;
+        let further = tuning::FURTHER_CHANGE_BITS * rewrites.len().saturating_sub(1) as f32;
         let bits: f32 = rewrites.iter().map(|rewrite| self.listing_bits(rewrite)).sum();
         // A segment that has no letter can only be reached by its features.
         let is_nameless = rewrites.iter().any(|rewrite| rewrite.output.named().contains(&OTHER));
@@ -128,9 +127,8 @@ impl Codebook<'_> {
         });
         let mut wording = self.list(&irregular);
         let features: f32 = values.iter().map(|spec| self.feature_bits(spec.feature)).sum();
-        let further =
-            if irregular.is_empty() { 0.0 } else { knob(13, tuning::FURTHER_CHANGE_BITS) };
-        wording.bits += knob(14, tuning::SHIFT_BITS) + features + class.bits + further;
+        let further = if irregular.is_empty() { 0.0 } else { tuning::FURTHER_CHANGE_BITS };
+        wording.bits += tuning::SHIFT_BITS + features + class.bits + further;
         wording.parts.push(Part::Shift(class, values.to_vec()));
         Some(wording)
     }
@@ -162,7 +160,7 @@ impl Codebook<'_> {
             }
         });
         let mut class = self.choose(&gains);
-        class.bits += knob(23, tuning::IDLE_BITS) * (class.set & idle).len() as f32;
+        class.bits += tuning::IDLE_BITS * (class.set & idle).len() as f32;
         class
     }
 

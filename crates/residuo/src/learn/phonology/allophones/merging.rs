@@ -7,19 +7,20 @@ use rustc_hash::FxHashMap;
 
 use super::tuning::{
     ASKED_BITS, CLUSTER_BITS, EXCEPTION_BITS, MERGING_WORK, MOST_UNLIKE, PATIENCE, PHONEME_BITS,
-    RARITY_BITS, RULES_WORK, SAMPLE_LETTERS, SLIP_ONE_IN, UNDESCRIBED_BITS, UNLIKENESS_BITS,
+    RARITY_BITS, SAMPLE_LETTERS, SLIP_ONE_IN, STEPS_KEPT, UNDESCRIBED_BITS, UNLIKENESS_BITS,
     WINDOW,
 };
 use crate::corpus::Pairs;
 use crate::learn::phonology::codebook::Codebook;
 use crate::learn::phonology::evidence;
-use crate::learn::phonology::hypothesis::Hypothesis;
+use crate::learn::phonology::hypothesis::{Hypothesis, Rewrite};
+use crate::learn::phonology::refine::{Start, refine};
+use crate::learn::phonology::rewrites::Pooling;
 use crate::learn::phonology::rule_list::RuleList;
 use crate::learn::phonology::sample::PairSample;
 use crate::learn::phonology::scorer::{Scorer, exception_bits};
-use crate::learn::phonology::search::{resume, sketch};
 use crate::learn::phonology::set::{LETTERS, Letter, OTHER, Set};
-use crate::learn::phonology::tuning::knob;
+use crate::learn::phonology::slot::Slot;
 use crate::machine::allophones::Phoneme;
 use crate::machine::rules::Rules;
 use crate::segments::{Sign, Spec};
@@ -114,34 +115,18 @@ impl<'a> Merger<'a> {
         let mut idle = 0;
         while idle < PATIENCE {
             let mut found = Vec::new();
-            for step in std::mem::take(&mut steps) {
+            for step in steps {
                 self.context.progress(
                     "searching for allophones",
                     self.work.get(),
                     Some(MERGING_WORK),
                 )?;
-                if let Some(analysis) = self.extended(&latest, &step)? {
-                    found.push(analysis);
-                    steps.push(step);
-                }
+                found.extend(self.extended(&latest, &step)?.map(|analysis| (analysis, step)));
             }
-            let Some(next) = found.into_iter().min_by(|one, other| one.bits.total_cmp(&other.bits))
-            else {
-                break;
-            };
-            if knob(79, 0.0) > 0.0 {
-                let name =
-                    |it| self.book.symbols.alphabet.name(self.book.lettering.symbol(it).unwrap());
-                eprintln!(
-                    "{:.1} {:?}",
-                    next.bits - self.lexicon_bits(&[]),
-                    Vec::from_iter(next.merges.iter().map(|it| format!(
-                        "{}>{}",
-                        name(it.phoneme),
-                        name(it.allophone)
-                    )))
-                );
-            }
+            found.sort_by(|(one, _), (other, _)| one.bits.total_cmp(&other.bits));
+            let mut found = found.into_iter();
+            let Some((next, _)) = found.next() else { break };
+            steps = found.map(|(_, step)| step).take(STEPS_KEPT).collect();
             latest = next;
             idle += 1;
             if latest.bits < best.bits {
@@ -171,6 +156,9 @@ impl<'a> Merger<'a> {
             }
         }
         let mut steps = Vec::from_iter(merges.iter().map(|&merge| vec![merge]));
+        // By itself, a merge must at least save what it takes to name its allophone.
+        let unmerged = self.lexicon_bits(&[]);
+        steps.retain(|step| self.lexicon_bits(step) < unmerged - book.letter_bits);
         for merge in &merges {
             let Some(values) = book.difference(merge.phoneme, merge.allophone) else { continue };
             let counterparts = book.counterparts(&values);
@@ -179,7 +167,7 @@ impl<'a> Merger<'a> {
             let mut alike = Vec::from_iter(merges.iter().filter(follows).copied());
             alike.sort_by_key(|other| other.allophone);
             alike.dedup_by_key(|other| other.allophone);
-            if !steps.contains(&alike) {
+            if alike.len() > 1 && !steps.contains(&alike) {
                 steps.push(alike);
             }
         }
@@ -188,10 +176,9 @@ impl<'a> Merger<'a> {
 
     fn are_alike(&self, one: Letter, other: Letter) -> bool {
         let book = self.book;
-        let is_near = book
-            .feature_distance(one, other)
-            .is_none_or(|features| features <= knob(65, MOST_UNLIKE as f32) as usize)
-            || book.difference(one, other).or(book.difference(other, one)).is_some();
+        let is_near =
+            book.feature_distance(one, other).is_none_or(|features| features <= MOST_UNLIKE)
+                || book.difference(one, other).or(book.difference(other, one)).is_some();
         let is_one_kind = book.prosody.vowels.has(one) == book.prosody.vowels.has(other);
         !self.asked.is_empty() || is_near && is_one_kind && !self.differ_in_accent(one, other)
     }
@@ -248,18 +235,31 @@ impl<'a> Merger<'a> {
         }
         let mut scorer = self.scorer(&sample);
         scorer.has_tiers = !self.asked.is_empty();
-        let search = if scorer.has_tiers { sketch } else { resume };
-        let mut found = search(&scorer, RuleList::new(&scorer, Vec::new()), RULES_WORK)?;
+        // The new merges either join one rule for all, or have one of their own.
+        let mut found = self.with_rule(&[], &merges, &scorer)?;
         if !analysis.rules.is_empty() {
-            let resumed =
-                search(&scorer, RuleList::new(&scorer, analysis.rules.clone()), 2 * RULES_WORK)?;
-            found = RuleList::cheapest([found, resumed]).expect("two lists");
+            let longer = self.with_rule(&analysis.rules, step, &scorer)?;
+            found = RuleList::cheapest([found, longer]).expect("two lists");
         }
         self.work.set(self.work.get() + scorer.work());
         let rarer = merges.iter().map(|it| self.count(it.phoneme).min(self.count(it.allophone)));
         let is_exact = found.errors <= rarer.sum::<usize>() / SLIP_ONE_IN;
         let bits = found.bits + self.lexicon_bits(&merges);
         Ok(is_exact.then_some(Analysis { merges, rules: found.rules, bits }))
+    }
+
+    /// Some rules, followed by the best that is found for these merges.
+    fn with_rule(
+        &self,
+        earlier: &[Hypothesis],
+        merges: &[Merge],
+        scorer: &Scorer<'_>,
+    ) -> Result<RuleList> {
+        let rewrites = merges.iter().map(|merge| Rewrite::new(merge.phoneme, &[merge.allophone]));
+        let mut seed = Hypothesis::unconditional(rewrites);
+        seed.branches[0].rewrites.dedup_by_key(|rewrite| rewrite.target);
+        let rule = refine(&Slot::new(scorer, earlier, &[]), &seed, Start::Seed, Pooling::Mixed)?;
+        Ok(RuleList::new(scorer, earlier.iter().cloned().chain(rule).collect()))
     }
 
     /// The cost of the words when they are written phonemically, and of the phonemes.
@@ -270,19 +270,15 @@ impl<'a> Merger<'a> {
         for &Merge { phoneme, allophone } in merges {
             counts[usize::from(phoneme)] += std::mem::take(&mut counts[usize::from(allophone)]);
             let unlikeness = self.book.feature_distance(phoneme, allophone);
-            bits += unlikeness.map_or(UNDESCRIBED_BITS, |it| knob(61, UNLIKENESS_BITS) * it as f32);
-            bits += if self.count(phoneme) < self.count(allophone) {
-                knob(63, RARITY_BITS)
-            } else {
-                0.0
-            };
+            bits += unlikeness.map_or(UNDESCRIBED_BITS, |it| UNLIKENESS_BITS * it as f32);
+            bits += if self.count(phoneme) < self.count(allophone) { RARITY_BITS } else { 0.0 };
             let is_cluster =
                 |pair: &&[Letter]| **pair == [phoneme, allophone] || **pair == [allophone, phoneme];
             let clusters =
                 self.words.pairs.iter().flat_map(|pair| pair.wanted.windows(2)).filter(is_cluster);
-            bits += knob(64, CLUSTER_BITS) * clusters.count() as f32;
+            bits += CLUSTER_BITS * clusters.count() as f32;
             let is_asked = self.asked.has(phoneme) && !merged.has(phoneme);
-            bits -= if is_asked { knob(62, ASKED_BITS) } else { knob(60, PHONEME_BITS) };
+            bits -= if is_asked { ASKED_BITS } else { PHONEME_BITS };
             merged = merged.with(phoneme);
         }
         bits + adaptive_bits(self.book.all.iter().map(|letter| counts[usize::from(letter)]))

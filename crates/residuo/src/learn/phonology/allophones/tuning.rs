@@ -1,7 +1,7 @@
 //! The numbers that the search for allophones was tuned with, and why.
 
 /// What it saves to have one phoneme fewer, beyond the bits of the words.
-pub const PHONEME_BITS: f32 = 5.0;
+pub const PHONEME_BITS: f32 = 8.5;
 /// The same if the user asks about the two, which is a hint in itself.
 pub const ASKED_BITS: f32 = 30.0;
 /// Each feature in which two phones differ, and two that have no features.
@@ -24,6 +24,7 @@ pub const WINDOW: usize = 3;
 pub const SAMPLE_LETTERS: usize = 12_000;
 /// How many mergers in a row may fail to pay. Two that share a rule may pay only together.
 pub const PATIENCE: usize = 2;
-/// The work of the search for one set of rules, and for all of them.
-pub const RULES_WORK: u64 = 10_000_000;
+/// How many of the next best steps are tried again after each that is taken.
+pub const STEPS_KEPT: usize = 40;
+/// The work after which the search settles for what it has.
 pub const MERGING_WORK: u64 = 600_000_000;

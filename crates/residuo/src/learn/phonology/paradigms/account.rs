@@ -16,7 +16,7 @@ use crate::learn::phonology::pass::{Pass, Scratch};
 use crate::learn::phonology::sample::{PairSample, SamplePair};
 use crate::learn::phonology::scorer::{Scorer, exception_bits};
 use crate::learn::phonology::set::{Letter, Word};
-use crate::learn::phonology::tuning::{LEAST_SAVING, knob};
+use crate::learn::phonology::tuning::LEAST_SAVING;
 use crate::symbol::{Symbol, distinct};
 use crate::{Context, Result};
 
@@ -45,12 +45,7 @@ impl Grid<'_> {
     }
 
     pub fn scorer<'s>(&'s self, sample: &'s PairSample, context: &'s Context) -> Scorer<'s> {
-        Scorer::new(
-            self.book,
-            sample,
-            exception_bits(sample.pairs.len(), 0) + knob(44, 0.0),
-            context,
-        )
+        Scorer::new(self.book, sample, exception_bits(sample.pairs.len(), 0), context)
     }
 }
 
@@ -140,7 +135,7 @@ impl<'a> StemFitter<'a> {
                 fitted.bits += book.letter_bits + self.correction_bits(&word, form);
             }
             if parts(self.affixes, &fitted.stem, *column).concat() != *form {
-                fitted.bits += knob(45, ABSTRACTNESS_BITS);
+                fitted.bits += ABSTRACTNESS_BITS;
             }
         }
         fitted
@@ -155,7 +150,7 @@ impl<'a> StemFitter<'a> {
                 Edit::Delete => DELETING_BITS,
                 Edit::Replace => REPLACING_BITS,
                 Edit::Insert if book.prosody.vowels.has(form[step.written]) => INSERTING_VOWEL_BITS,
-                Edit::Insert => knob(46, INSERTING_CONSONANT_BITS),
+                Edit::Insert => INSERTING_CONSONANT_BITS,
             };
         }
         // A suppletive form is spelt out, and so does not pull the stem towards it.

@@ -16,7 +16,7 @@ use super::tuning::{
 use crate::learn::phonology::hypothesis::Hypothesis;
 use crate::learn::phonology::rule_list::RuleList;
 use crate::learn::phonology::search::{resume, sketch};
-use crate::learn::phonology::tuning::{LEAST_SAVING, knob};
+use crate::learn::phonology::tuning::LEAST_SAVING;
 use crate::stats::random_order;
 use crate::{Context, Result};
 
@@ -141,17 +141,15 @@ impl<'a> Descent<'a> {
     }
 
     fn run(&mut self, segmented: Lexicon) -> Result<Vec<Account>> {
-        self.trace("segmented", &segmented, 0.0, &[]);
         let mut bases = Revisions::of(&segmented, self.grid, self.aligner).bases;
         bases.sort_by_cached_key(|base| self.predictor.bits(base) as i64);
         let mut lexicon = self.predictor.improved(segmented, self.context)?;
-        self.trace("predictable", &lexicon, 0.0, &[]);
         if !self.given().is_empty() {
             lexicon = self.refitted(&lexicon, &self.given());
         }
         let mut start = self.settled(lexicon, self.given(), Effort::Quick)?;
         // The first guess of a phonologist is that one column shows the stems as they are.
-        for base in bases.into_iter().take(knob(53, BASES_TRIED as f32) as usize) {
+        for base in bases.into_iter().take(BASES_TRIED) {
             let improved = self.predictor.improved(base.clone(), self.context)?;
             for lexicon in [base, improved] {
                 if !self.tried.contains(&lexicon) {
@@ -172,38 +170,13 @@ impl<'a> Descent<'a> {
         Ok(accounts)
     }
 
-    fn trace(&self, what: &str, lexicon: &Lexicon, bits: f32, rules: &[Hypothesis]) {
-        if knob(79, 0.0) > 0.0 {
-            let book = self.grid.book;
-            let text = |word: &Vec<u8>| -> String {
-                word.iter()
-                    .map(|&it| book.symbols.alphabet.name(book.lettering.symbol(it).unwrap()))
-                    .collect()
-            };
-            let spelling = Default::default();
-            let names = crate::text::Names { alphabet: book.symbols.alphabet, spelling: &spelling };
-            let mut stems = Vec::from_iter(lexicon.stems.iter().map(text));
-            stems.sort();
-            eprintln!(
-                "{what} {bits:.0} w{}M {} | {}",
-                self.work / 1000000,
-                Vec::from_iter(lexicon.affixes.iter().map(text)).join(","),
-                stems.join(" ")
-            );
-            for rule in rules {
-                eprintln!("      {}", book.written(rule).text(names, book.symbols.inventory));
-            }
-        }
-    }
-
     /// Takes the best of a few promising revisions, until none shortens the description.
     fn revised(&mut self, mut best: Account) -> Result<Vec<Account>> {
         loop {
-            self.trace("best", &best.lexicon, best.bits, &best.rules);
             let before = best.bits;
             let rules = best.rules.clone();
             let promising = self.promising(&best.lexicon);
-            for batch in promising.chunks(knob(52, REVISIONS_COMPARED as f32) as usize) {
+            for batch in promising.chunks(REVISIONS_COMPARED) {
                 for lexicon in batch {
                     best = self.challenged(best, lexicon, &rules)?;
                 }
@@ -247,7 +220,7 @@ impl<'a> Descent<'a> {
         let mut starts = vec![self.given(), rules.to_vec()];
         starts.dedup();
         for rules in starts {
-            if self.work < knob(47, DESCENT_WORK as f32) as u64 {
+            if self.work < DESCENT_WORK {
                 best = best.or_better(self.settled(lexicon.clone(), rules, Effort::Quick)?);
             }
         }
@@ -256,7 +229,7 @@ impl<'a> Descent<'a> {
 
     /// The revisions that have not been tried, the most predictable first.
     fn promising(&mut self, lexicon: &Lexicon) -> Vec<Lexicon> {
-        let limit = self.predictor.bits(lexicon) + knob(48, PROMISING_BITS);
+        let limit = self.predictor.bits(lexicon) + PROMISING_BITS;
         let mut priced = Vec::new();
         for revised in Revisions::of(lexicon, self.grid, self.aligner).general {
             if !self.tried.contains(&revised) {
@@ -265,11 +238,7 @@ impl<'a> Descent<'a> {
         }
         priced.retain(|(bits, _)| *bits <= limit);
         priced.sort_by(|(one, _), (other, _)| one.total_cmp(other));
-        priced
-            .into_iter()
-            .map(|(_, revised)| revised)
-            .take(knob(49, REVISIONS_TRIED as f32) as usize)
-            .collect()
+        priced.into_iter().map(|(_, revised)| revised).take(REVISIONS_TRIED).collect()
     }
 
     /// Searches for a lexicon's rules, and refits the stems to them while that helps.
@@ -289,11 +258,7 @@ impl<'a> Descent<'a> {
             let account = self.account(refitted, best.rules.clone(), Some(Effort::Quick))?;
             if account.bits >= best.bits - LEAST_SAVING {
                 // Of two that are as short, the refitted stems are the more plausible.
-                best = if account.bits < best.bits + knob(54, PLAUSIBLE_BITS) {
-                    account
-                } else {
-                    best
-                };
+                best = if account.bits < best.bits + PLAUSIBLE_BITS { account } else { best };
                 break;
             }
             best = account;
@@ -322,14 +287,14 @@ impl<'a> Descent<'a> {
         let start = RuleList::new(&scorer, rules);
         let RuleList { rules, bits, errors, .. } = match effort {
             None => start,
-            Some(Effort::Quick) => resume(&scorer, start, knob(50, REVISION_WORK as f32) as u64)?,
+            Some(Effort::Quick) => resume(&scorer, start, REVISION_WORK)?,
             Some(Effort::Thorough) => sketch(&scorer, start, FIRST_WORK)?,
         };
         self.work += scorer.work();
         self.tried.insert(lexicon.clone());
         let lexicon_bits = lexicon.bits(self.grid.book);
         let unpredictability = self.predictor.bits(&lexicon) - lexicon_bits;
-        let bits = bits + lexicon_bits + knob(51, PREDICTABILITY_WEIGHT) * unpredictability;
+        let bits = bits + lexicon_bits + PREDICTABILITY_WEIGHT * unpredictability;
         Ok(Account { bits, lexicon, rules, errors })
     }
 }

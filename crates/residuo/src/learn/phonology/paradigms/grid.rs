@@ -131,7 +131,6 @@ impl Lexicon {
         let counts = book.all.iter().map(|letter| counts[usize::from(letter)]);
         let ends = self.affixes.len() + self.stems.len();
         let flat = book.letter_bits * counts.clone().sum::<usize>() as f32;
-        flat + crate::learn::phonology::tuning::knob(55, ECONOMY_SHARE)
-            * (adaptive_bits(counts.chain([ends])) - flat)
+        flat + ECONOMY_SHARE * (adaptive_bits(counts.chain([ends])) - flat)
     }
 }

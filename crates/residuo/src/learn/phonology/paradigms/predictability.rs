@@ -20,7 +20,7 @@ use super::tuning::{
 };
 use crate::align::{Edit, Step};
 use crate::learn::phonology::set::{EDGE, GAP, LETTERS, Letter, Word};
-use crate::learn::phonology::tuning::{LEAST_SAVING, knob};
+use crate::learn::phonology::tuning::LEAST_SAVING;
 use crate::{Context, Result};
 
 /// What each kind of context of [`Predictor::contexts`] costs to name.
@@ -153,7 +153,6 @@ impl<'a> Predictor<'a> {
             let target = if width == 0 { GAP } else { word[at] };
             let contexts = self.contexts(&word[..at], &word[at + width..], *column, &stem);
             let event = Event { target, outcome, contexts };
-            // The same hash on every platform would not change the result, only what is cached.
             (event, mixed(FxBuildHasher.hash_one(event)))
         };
         let gaps = inserted.into_iter().enumerate().map(|(at, outcome)| event(at, 0, outcome));
@@ -220,16 +219,13 @@ impl<'a> Predictor<'a> {
             let letters = outcome.iter().filter(|&&letter| letter != EDGE).count();
             let features =
                 book.feature_distance(target, outcome[0]).map(|it| it.min(MOST_FEATURES));
-            let spelling = features.map_or(book.letter_bits * letters as f32, |it| {
-                knob(40, OUTCOME_FEATURE_BITS) * it as f32
-            });
-            knob(41, OUTCOME_BITS) + spelling
+            let spelling = features
+                .map_or(book.letter_bits * letters as f32, |it| OUTCOME_FEATURE_BITS * it as f32);
+            OUTCOME_BITS + spelling
         };
-        let concentration = f64::from(knob(42, CONCENTRATION as f32));
         let weight = |outcome: [Letter; 4]| {
-            let share = f64::from(knob(43, FAITHFUL_SHARE as f32));
-            let other = (1.0 - share) / outcomes.len() as f64;
-            concentration * if outcome == faithful(target) { share } else { other }
+            let other = (1.0 - FAITHFUL_SHARE) / outcomes.len() as f64;
+            CONCENTRATION * if outcome == faithful(target) { FAITHFUL_SHARE } else { other }
         };
         let mut keys: Vec<(u32, [Letter; 4])> = Vec::with_capacity(events.len());
         let mut best = f32::INFINITY;
@@ -243,7 +239,7 @@ impl<'a> Predictor<'a> {
             // The probability of a context's outcomes under a Dirichlet prior.
             let mut nats = 0.0;
             for context in keys.chunk_by(|one, other| one.0 == other.0) {
-                nats += lgamma(context.len() as f64 + concentration) - lgamma(concentration);
+                nats += lgamma(context.len() as f64 + CONCENTRATION) - lgamma(CONCENTRATION);
                 for alike in context.chunk_by(PartialEq::eq) {
                     let weight = weight(alike[0].1);
                     nats -= lgamma(alike.len() as f64 + weight) - lgamma(weight);

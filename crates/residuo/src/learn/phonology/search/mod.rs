@@ -20,7 +20,7 @@ use super::set::Set;
 use super::slot::Slot;
 use super::triggers;
 use super::tuning::{
-    CHANCE_SHARE, LEAST_SAVING, MAX_RULES, PATCH_SHARE, RIVAL_SHARE, SEARCH_WORK, SPARE_WORK, knob,
+    CHANCE_SHARE, LEAST_SAVING, MAX_RULES, PATCH_SHARE, RIVAL_SHARE, SEARCH_WORK, SPARE_WORK,
 };
 use crate::Result;
 
@@ -185,8 +185,7 @@ impl<'a> RuleSearch<'a> {
             // Seeds that are proposed about as often are rival accounts of the same words.
             let is_rival = |(first, count): (usize, usize)| {
                 rank == first
-                    || !seed.is_last_resort
-                        && seed.count as f32 >= knob(24, RIVAL_SHARE) * count as f32
+                    || !seed.is_last_resort && seed.count as f32 >= RIVAL_SHARE * count as f32
             };
             if self.is_spent() || !first_success.is_none_or(is_rival) {
                 continue;

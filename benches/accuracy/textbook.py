@@ -51,7 +51,9 @@ def by_stem(problem: Path) -> list[list[str]]:
 def new_stems(bench: Bench, problem: Path, own: bool) -> tuple[float, float]:
     """The accuracy on every fourth stem after learning from the others, and its estimate."""
     stems = by_stem(problem)
-    sides = [[line for at, lines in enumerate(stems) if (at % 4 == 3) == held for line in lines] for held in (False, True)]
+    sides: list[list[str]] = [[], []]
+    for position, lines in enumerate(stems):
+        sides[position % 4 == 3] += lines
     train, test = (bench.write(f"textbook_{at}.tsv", ["UR\tSR", *sides[at]]) for at in (0, 1))
     model = bench.scratch / "textbook.json"
     facts = bench.facts("learn", "rules", train, "-o", model, *features(problem, own))
@@ -92,7 +94,9 @@ def paradigms(bench: Bench) -> None:
             path.name: mean(stem in right for stem, right in stems(bench, path, own))
             for path in problems(bench, "gold_stems.tsv")
         }
-        solved = "; ".join(f"{part} {values.count(1)} of {len(values)}" for part, values in parts(shares))
+        solved = "; ".join(
+            f"{part} {values.count(1)} of {len(values)}" for part, values in parts(shares)
+        )
         enough = [*shares.values()].count(1) >= 19
         bench.report(f"`paradigms`, problems with every stem right, {table}", solved, "19", enough)
         result = "; ".join(f"{part} {mean(values):.1%}" for part, values in parts(shares))
@@ -121,8 +125,12 @@ def allophones(bench: Bench) -> None:
             for path in problems(bench, "gold_allophones.tsv"):
                 gold = gold_groups(path)
                 phones = ["--phones", ",".join(sorted(frozenset().union(*gold)))] if named else []
-                solved[path.name] = groups(bench, path / "words.txt", *phones, *features(path, own)) == gold
-            result = "; ".join(f"{part} {sum(values)} of {len(values)}" for part, values in parts(solved))
+                solved[path.name] = (
+                    groups(bench, path / "words.txt", *phones, *features(path, own)) == gold
+                )
+            result = "; ".join(
+                f"{part} {sum(values)} of {len(values)}" for part, values in parts(solved)
+            )
             what = f"`allophones`, phones {'named' if named else 'not named'}, {table}"
             bench.report(what, result, str(target), sum(solved.values()) >= target)
 

@@ -14,8 +14,8 @@ Text: TypeAlias = str | PathLike[str] | int | Sequence[str]
 Learner: TypeAlias = Literal[
     "auto",
     "rules",
-    "allophones",
     "paradigms",
+    "allophones",
     "phonotactics",
     "weighted",
     "pair-ngram",
@@ -94,6 +94,7 @@ class LearnerOptions(TypedDict, total=False):
     k: int
     layout: Literal["inflection", "unimorph", "analysis", "reinflection"]
     lexicon: Text
+    phones: Sequence[Text]
     repair: Literal["exceptions", "complete"]
     right_to_left: bool
     seed: int

@@ -15,7 +15,8 @@ fn the_example_gives_its_three_rules_and_two_exceptions() {
     assert!(summary["held_out_accuracy"].as_f64() > Some(0.95), "{summary}");
     assert!(summary["copying_accuracy"].as_f64() < Some(0.5), "{summary}");
     let shown = scratch.ok("residuo show veluna.json");
-    for phrase in ["[-son] → [-voice] / _ #", "[αback] … _", "→ ∅", "pairs, such as", "klub → klub"]
+    for phrase in
+        ["[-son] → [-voice] / _ #", "V[αback] C₀ _", "→ ∅", "pairs, such as", "klub → klub"]
     {
         assert!(shown.contains(phrase), "{shown}");
     }

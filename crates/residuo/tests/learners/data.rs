@@ -19,9 +19,15 @@ impl Case {
         self.rows.iter().map(|row| format!("{row}\n")).collect()
     }
 
+    /// Whether its model accepts and rejects words. That of `allophones` writes them phonemically.
+    pub fn judges(&self) -> bool {
+        self.shape == Shape::Words && self.name != "allophones"
+    }
+
     /// Each row's input, with the answer that the row calls for.
     pub fn questions(&self) -> (Vec<&str>, Vec<&str>) {
         let question = |row| match (self.shape, str::rsplit_once(row, '\t')) {
+            (Shape::Words, _) if !self.judges() => (row, row),
             (Shape::Words, Some((word, "FALSE"))) => (word, "reject"),
             (Shape::Words, labelled) => (labelled.map_or(row, |(word, _)| word), "accept"),
             (Shape::Paradigms, _) => (row, row),

@@ -55,8 +55,7 @@ fn a_model_survives_saving_and_loading() {
         } else {
             ["otétoko", "daxad"]
         });
-        let options =
-            ApplyOptions { explain: true, score: case.shape == Shape::Words, ..Default::default() };
+        let options = ApplyOptions { explain: true, score: case.judges(), ..Default::default() };
         let explained = answers(&model, &inputs, &options).unwrap();
         assert_eq!(explained.len(), inputs.len());
         assert_eq!(answers(&reopened, &inputs, &options).unwrap(), explained, "{}", case.name);
@@ -73,6 +72,7 @@ fn the_least_data_gives_a_model_that_fits_or_a_refusal() {
                 ("ab\t<eps>\n", "ab", "<eps>"),
                 ("a\tb\n", "a", "b"),
             ],
+            Shape::Words if !case.judges() => &[("<eps>\n", "", "<eps>"), ("a\n", "a", "a")],
             Shape::Words => &[
                 ("<eps>\n", "", "accept"),
                 ("a\n", "a", "accept"),

@@ -108,6 +108,7 @@ fn released_models_of_every_kind_give_their_old_answers() {
     }
     assert!(tables.is_empty(), "{tables:?} have no model");
     let all = [
+        "allophones",
         "automaton",
         "cascade",
         "grammar",
@@ -115,6 +116,7 @@ fn released_models_of_every_kind_give_their_old_answers() {
         "morph",
         "paradigms",
         "probabilistic",
+        "relation",
         "rules",
         "transducer",
         "weighted",

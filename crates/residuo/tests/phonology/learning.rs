@@ -46,10 +46,7 @@ fn the_slides_demonstrations_are_learned_exactly() {
 #[test]
 fn harmony_and_devoicing_are_written_with_features() {
     let found = learns(&["", "lAr", "dA", "lArAz"], true, |word| devoice(&harmonise(word, ' ')));
-    assert!(
-        found.iter().any(|rule| rule.starts_with("A → [αback] / [αback] … _ | on the tier")),
-        "{found:#?}"
-    );
+    assert!(found.iter().any(|rule| rule.starts_with("A → [αback] / V[αback] C₀ _")), "{found:#?}");
     assert!(found.contains(&"[-son] → [-voi] / _ #".to_owned()), "{found:#?}");
 }
 
@@ -114,7 +111,7 @@ fn noise_is_listed_as_exceptions_and_leaves_the_rules_alone() {
         pair.1.insert(at % 4, char::from(b"aeptkm"[at % 6]));
     }
     let (model, report) = learn_pairs(&pairs, false);
-    assert_eq!(rules(&model), ["b → p, d → t, g → k, z → s / _ #"]);
+    assert_eq!(rules(&model), ["[-son] → [-voice] / _ #"]);
     assert_eq!((model.exceptions().len(), errors(&model, &pairs)), (40, 0));
     let estimate = report.facts()["held_out_accuracy"].as_f64().unwrap();
     assert!((0.92..0.99).contains(&estimate), "{report}");
@@ -170,7 +167,7 @@ fn a_target_that_copies_or_matches_its_neighbour_takes_one_rule() {
     let degeminate =
         |word: &str| rewrite(word, |_, letter, rest| rest.starts_with(letter).then_some(""));
     let found = learns(&["", "ta", "na", "ka"], false, degeminate);
-    assert!(found.len() == 1 && found[0].starts_with("Xᵢ → ∅ / "), "{found:#?}");
+    assert!(found.len() == 1 && found[0] == "C₁ → ∅ / _ C₁", "{found:#?}");
     let assimilate = |word: &str| {
         let next = |at: usize| word[at + 1..].chars().next().filter(|next| !VOWELS.contains(next));
         word.char_indices()
@@ -178,8 +175,5 @@ fn a_target_that_copies_or_matches_its_neighbour_takes_one_rule() {
             .collect()
     };
     let found = learns(&["", "ta", "na", "ka"], false, assimilate);
-    assert!(
-        found.len() == 1 && found[0].starts_with("n → Xᵢ / _ Xᵢ, for Xᵢ in {b d"),
-        "{found:#?}"
-    );
+    assert!(found.len() == 1 && found[0].starts_with("n → C₁ / _ C₁"), "{found:#?}");
 }

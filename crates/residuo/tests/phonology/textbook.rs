@@ -145,7 +145,10 @@ fn the_estimate_is_of_unseen_stems() {
                 .map(|it| (format!("{stem}{boundary}{it}"), format!("{changed}{it}")));
             all.extend(forms.into_iter().chain([(stem.to_owned(), changed.to_owned())]));
         }
-        assert_eq!(learn_with(json!({}), &all).1.facts()["held_out_accuracy"], 0.0);
+        for learner in ["rules", "auto"] {
+            let (_, report) = try_learn(learner, json!({}), &pair_file(all.clone())).unwrap();
+            assert_eq!(report.facts()["held_out_accuracy"], 0.0, "{report}");
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::tuning::*;
 use crate::corpus::Pairs;
 use crate::error::within_limits;
 use crate::learn::merging::learn_mealy;
-use crate::learn::phonology::Phonology;
+use crate::learn::phonology::{Phonology, stems_of};
 use crate::learn::weighted::{PairNgram, Weighted};
 use crate::learn::{Learn, Learned, Training};
 use crate::stats::Groups;
@@ -51,6 +51,9 @@ struct Choice<'a> {
     sample: Sample,
     /// Whether the outputs mostly copy the inputs, or the user gave features, which only rules use.
     suggests_rules: bool,
+    /// Whether it is a small set of such pairs with several forms of each stem. Any learner that is
+    /// tested on other forms of the stems that it knows would seem to do well.
+    repeats_stems: bool,
     best: Option<Candidate>,
 }
 
@@ -60,9 +63,16 @@ pub fn learn(phonology: &Phonology, training: &Training<'_>, context: &Context) 
     let shares_alphabet = survey.foreign < FOREIGN_SHARE;
     let least_copied = if shares_alphabet { LEAST_COPIED } else { LEAST_COPIED_IF_FOREIGN };
     let suggests_rules = survey.copied >= least_copied || training.features.is_some();
-    let mut choice = Choice { phonology, training, context, sample, suggests_rules, best: None };
+    let repeats_stems =
+        suggests_rules && sample.len() <= FEW_PAIRS && sample.repeats_stems(context)?;
+    let mut choice =
+        Choice { phonology, training, context, sample, suggests_rules, repeats_stems, best: None };
     if choice.sample.len() <= PROBED_PAIRS || suggests_rules && choice.rules_keep_up()? {
         choice.best = Some(choice.rules(training)?);
+    }
+    if repeats_stems {
+        choice.try_structures()?;
+        return choice.finish();
     }
     if survey.is_even && !choice.is_settled() {
         choice.try_mealy()?;
@@ -76,13 +86,17 @@ pub fn learn(phonology: &Phonology, training: &Training<'_>, context: &Context) 
             choice.try_weighted()?;
         }
     }
-    match choice.best {
-        Some(best) => Ok(best.learned),
-        None => phonology.learn(training, context),
-    }
+    choice.finish()
 }
 
 impl Choice<'_> {
+    fn finish(self) -> Result<Learned> {
+        match self.best {
+            Some(best) => Ok(best.learned),
+            None => self.phonology.learn(self.training, self.context),
+        }
+    }
+
     fn is_small(&self) -> bool {
         self.sample.len() <= FEW_PAIRS
     }
@@ -138,7 +152,11 @@ impl Choice<'_> {
         };
         let mut overruled = Report::default();
         let pairs = Pairs::read(self.training.rows, &mut overruled, self.context)?;
-        let splits = Groups::singletons(pairs.len()).folds(FOLDS);
+        let groups = match self.repeats_stems.then(|| stems_of(&pairs)) {
+            Some(stems) => Groups::by_key(pairs.len(), |position| stems[position]),
+            None => Groups::singletons(pairs.len()),
+        };
+        let splits = groups.folds(FOLDS);
         if let Some((mut learned, structure)) =
             structures::better_than(errors, &pairs, &splits, self.context)?
         {

@@ -3,6 +3,7 @@
 use super::tuning::{LONGEST_SAMPLED_ROW, SAMPLED_PAIRS};
 use crate::align::{Alignment, Edit};
 use crate::corpus::{Pairs, Row, Rows, Shape};
+use crate::learn::phonology::stems_of;
 use crate::stats::{Sampler, text_key};
 use crate::text::Spelling;
 use crate::{Context, Result};
@@ -48,6 +49,12 @@ impl Sample {
             pairs: self.pairs.iter().take(count).cloned().collect(),
             spelling: self.spelling.clone(),
         }
+    }
+
+    /// Whether its stems have two or more forms on average.
+    pub fn repeats_stems(&self, context: &Context) -> Result<bool> {
+        let stems = stems_of(&Pairs::read_with_variants(self, context)?);
+        Ok(stems.iter().max().is_some_and(|last| 2 * (last + 1) <= stems.len()))
     }
 
     pub fn survey(&self, context: &Context) -> Result<Survey> {

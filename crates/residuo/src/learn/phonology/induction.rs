@@ -8,6 +8,7 @@ use super::archiphonemes::Archiphonemes;
 use super::codebook::Codebook;
 use super::evidence;
 use super::hypothesis::Hypothesis;
+use super::pruning::pruned;
 use super::rule_list::RuleList;
 use super::sample::PairSample;
 use super::scorer::{Scorer, exception_bits};
@@ -160,6 +161,10 @@ impl<'a> Induction<'a> {
         let scorer = self.scorer();
         let archiphonemes = Archiphonemes::new(&scorer);
         let mut rules = self.rules.clone();
+        // Pairs outside the sample may bear out what only one stem in it does.
+        if self.unsampled.is_empty() {
+            rules = pruned(rules, &scorer);
+        }
         let defaults = archiphonemes.defaults(&rules, &scorer);
         let is_guess = defaults.is_some();
         rules.extend(defaults);

@@ -6,11 +6,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tuning::STEM_LENGTH;
-use crate::corpus::WordList;
+use crate::corpus::{Pairs, WordList};
+use crate::machine::rules::MORPHEME_BOUNDARY;
 use crate::symbol::Symbol;
 
-/// For each word, a number that it shares with the other forms of its stem.
-pub fn stems(words: &WordList, boundary: Option<Symbol>) -> Vec<usize> {
+/// For each input, a number that it shares with the other forms of its stem. They count from 0.
+pub(crate) fn stems_of(pairs: &Pairs) -> Vec<usize> {
+    let words = &pairs.inputs;
+    let boundary = pairs.alphabet.get(MORPHEME_BOUNDARY);
     let stems = match boundary.filter(|boundary| words.symbols().contains(boundary)) {
         Some(boundary) => marked_stems(words, boundary),
         None => guessed_stems(words),

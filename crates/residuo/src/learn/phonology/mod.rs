@@ -35,6 +35,7 @@ mod place;
 mod price;
 mod proposals;
 mod prosody;
+mod pruning;
 mod refine;
 mod rewrites;
 mod rule_list;
@@ -124,7 +125,7 @@ impl Learn for Phonology {
 fn learn_rules(ground: &Ground, context: &Context) -> Result<(Rules, Estimate)> {
     let Ground { pairs, inventory, .. } = ground;
     let segments = ground.segments();
-    let stems = lexemes::stems(&pairs.inputs, segments.morpheme_boundary);
+    let stems = stems_of(pairs);
     let splits = Groups::by_key(pairs.len(), |position| stems[position]).folds(tuning::FOLDS);
     let first = &splits[0];
     let book = ground.codebook(&segments, &first.training, &[])?;

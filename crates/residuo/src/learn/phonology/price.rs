@@ -162,9 +162,8 @@ impl Codebook<'_> {
         if setting.likes_at(test.place).iter().any(|&likes| test.class.is_within(likes)) {
             bits = (bits - tuning::ASSIMILATION_BITS).max(bits.min(tuning::COMMON_BITS));
         }
-        // Vowels are counted to the edge of the word far more often than to another vowel.
         if matches!(test.place.reach, Reach::Vowel(2..)) && test.class != Set::of(EDGE) {
-            bits += tuning::SKIP_BITS;
+            bits += tuning::INNER_COUNT_BITS;
         }
         bits
     }

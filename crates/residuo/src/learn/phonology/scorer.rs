@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::codebook::Codebook;
 use super::sample::PairSample;
 use super::set::Letter;
-use super::tuning::{CLEAN_BITS, EDIT_BITS};
+use super::tuning::{CLEAN_BITS, EDIT_BITS, UNDOING_BITS};
 use crate::Context;
 use crate::align::Myers;
 
@@ -79,10 +79,14 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// The same for the sample's word at `index`. Edits that it needed anyway count by its share.
+    /// The same for the sample's word at `index`. Edits that it needed anyway count by its share,
+    /// and a word that needed none only has to be marked as exempt.
     #[inline]
     pub fn cost_of_edits(&self, index: usize, edits: usize) -> f32 {
         let weight = self.weights[index];
+        if edits > 0 && weight.edits == 0 && !self.sample.is_conjectured {
+            return self.word_bits + UNDOING_BITS * edits as f32;
+        }
         self.error_bits(edits) - (1.0 - weight.share) * self.error_bits(edits.min(weight.edits))
     }
 

@@ -4,6 +4,7 @@
 //! the gain of a change allows for feeding, bleeding and opacity with no theory of them.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 
 use super::hypothesis::Hypothesis;
 use super::output::Output;
@@ -131,6 +132,16 @@ impl<'a> Slot<'a> {
         outcome
     }
 
+    pub fn stems_affected(&self, rule: &Hypothesis) -> AffectedStems {
+        let mut stems = AffectedStems::default();
+        let costs = self.trial(rule).data_costs;
+        for ((pair, cost), idle) in self.scorer.sample.pairs.iter().zip(costs).zip(&self.idle) {
+            stems.helped.extend((cost < *idle).then_some(pair.stem));
+            stems.wrong.extend((cost > 0.0).then_some(pair.stem));
+        }
+        stems
+    }
+
     /// The slot with no rule in it yet, ready for one like `rule`.
     pub fn vacant(&self, like: &Hypothesis) -> Trial<'_> {
         Trial {
@@ -164,6 +175,13 @@ pub struct Outcome {
     pub data_cost: f32,
     /// It is exact only up to 2.
     stems_helped: usize,
+}
+
+/// The stems with a form that a rule brings nearer to its output, and with one that stays wrong.
+#[derive(Default)]
+pub struct AffectedStems {
+    pub helped: BTreeSet<usize>,
+    pub wrong: BTreeSet<usize>,
 }
 
 /// What a rule in a slot does at each spot.

@@ -84,7 +84,11 @@ pub fn seeds(outcomes: &[Rewrite], book: &Codebook<'_>) -> Vec<Hypothesis> {
 /// The conditions of a rule, with each that may be the trigger put first.
 fn with_each_trigger(rule: &Hypothesis) -> impl Iterator<Item = Vec<Test>> {
     let candidates = if rule.is_branching() { 1 } else { rule.tests.len() };
-    (0..candidates).filter(|&position| rule.tests[position].place.has_segment()).map(|position| {
+    let can_trigger = |&position: &usize| {
+        let place = rule.tests[position].place;
+        place.has_tier() || matches!(place.reach, Reach::Step(_) | Reach::Vowel(1))
+    };
+    (0..candidates).filter(can_trigger).map(|position| {
         let mut tests = rule.tests.clone();
         tests[..=position].rotate_right(1);
         tests

@@ -49,6 +49,8 @@ pub const NEAREST_BITS: f32 = 9.0;
 pub const FARTHEST_BITS: f32 = 13.0;
 /// Stepping over a neighbour, or needing a second pattern on one side.
 pub const SKIP_BITS: f32 = 6.5;
+/// Counting vowels to another vowel, where stress counts them to the edge of the word.
+pub const INNER_COUNT_BITS: f32 = 10.0;
 /// Each condition after the second.
 pub const CROWDING_BITS: f32 = 1.0;
 /// What a class costs less if the target becomes like it.
@@ -88,6 +90,10 @@ pub const CLEAN_BITS: f32 = 2.0;
 pub const EDIT_BITS: f32 = 4.0;
 /// Each of `n` forms of a stem that change alike counts `n` to the minus this.
 pub const REPEAT_DECAY: f32 = 0.75;
+/// Each edit of a word that should not have changed, which needs no place or letter spelt out.
+pub const UNDOING_BITS: f32 = 3.0;
+/// A rule that so many stems follow is not narrowed to spare one.
+pub const WELL_ATTESTED_STEMS: usize = 12;
 /// Where morphemes are not marked, words that share so many symbols at one end share a stem.
 pub const STEM_LENGTH: usize = 3;
 

@@ -19,6 +19,9 @@ const LONGEST: usize = 200;
 /// The neighbours of a phone; `None` is the edge of the word.
 type Neighbours = [Option<Symbol>; 2];
 
+/// A phone, with a word that has it.
+type Occurrence<'a> = (Symbol, &'a [Symbol]);
+
 /// The environments of the `phones`, their minimal pairs, and the verdict on each two of them.
 pub fn report(phones: &[Symbol], analysis: &Allophones, names: Names<'_>) -> Report {
     let mut report = Report::default();
@@ -26,7 +29,7 @@ pub fn report(phones: &[Symbol], analysis: &Allophones, names: Names<'_>) -> Rep
         return report;
     }
     let mut environments: BTreeMap<Symbol, BTreeSet<Neighbours>> = BTreeMap::new();
-    let mut frames: BTreeMap<[&[Symbol]; 2], Vec<(Symbol, &[Symbol])>> = BTreeMap::new();
+    let mut frames: BTreeMap<[&[Symbol]; 2], Vec<Occurrence<'_>>> = BTreeMap::new();
     for word in analysis.words.iter() {
         for (at, &phone) in word.iter().enumerate().filter(|(_, phone)| phones.contains(phone)) {
             let (before, after) = (&word[..at], &word[at + 1..]);
@@ -62,7 +65,7 @@ pub fn report(phones: &[Symbol], analysis: &Allophones, names: Names<'_>) -> Rep
     let mut verdicts = Vec::new();
     for (position, &one) in phones.iter().enumerate() {
         for &other in &phones[position + 1..] {
-            let word_with = |words: &[(Symbol, &[Symbol])], phone| {
+            let word_with = |words: &[Occurrence<'_>], phone| {
                 words.iter().find(|(own, _)| *own == phone).map(|(_, word)| names.input(word))
             };
             let pair = |words: &Vec<_>| Some([word_with(words, one)?, word_with(words, other)?]);

@@ -93,9 +93,7 @@ impl<'a> Grid<'a> {
     pub fn underlying(&self, affixes: &[Word], stem: &[Letter], column: usize) -> Word {
         let mut word = Word::new();
         for part in parts(affixes, stem, column).into_iter().filter(|part| !part.is_empty()) {
-            word.extend(
-                self.book.prosody.morpheme_marks.iter().filter(|_| !word.is_empty()).next(),
-            );
+            word.extend(self.book.prosody.morpheme_marks.iter().find(|_| !word.is_empty()));
             word.extend_from_slice(part);
         }
         word

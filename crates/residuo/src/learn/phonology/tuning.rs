@@ -62,7 +62,7 @@ pub const ASSIMILATION_BITS: f32 = 3.0;
 pub const COMMON_BITS: f32 = 2.0;
 pub const ANY_BITS: f32 = 5.0;
 /// Saying that a class is by features, and that it is within `C` or `V`.
-pub const NATURAL_BITS: f32 = 1.0;
+pub const NATURAL_BITS: f32 = 1.5;
 pub const MAJOR_CLASS_BITS: f32 = 0.5;
 /// A feature of the major classes, the vowels or the main places, and any other.
 pub const BASIC_FEATURE_BITS: f32 = 3.5;

@@ -120,6 +120,14 @@ fn a_nasal_takes_a_place_that_training_never_showed() {
 }
 
 #[test]
+fn a_place_that_the_data_refuses_is_not_taken() {
+    let data = "inpa>impa inbo>imbo anpi>ampi onbu>ombu inka ingu anki ongo inta ina";
+    let (model, report) = learn_with(json!({}), &pairs(data));
+    assert!(model.exceptions().is_empty(), "{report}");
+    assert_eq!(outputs(&model, &["unke", "unpe"]), ["unke", "umpe"].map(|it| Some(it.into())));
+}
+
+#[test]
 fn three_clean_pairs_are_enough() {
     assert_eq!(learned("bad>bat lag>lak rab>rap bada laga raba man"), ["[-son] → [-voice] / _ #"]);
 }

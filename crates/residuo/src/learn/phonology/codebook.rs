@@ -345,9 +345,12 @@ impl<'a> Codebook<'a> {
     pub fn homorganic(&self, target: Letter, trigger: Letter) -> Letter {
         *self.homorganic.borrow_mut().entry([target, trigger]).or_insert_with(|| {
             let symbols = self.lettering.symbol(target).zip(self.lettering.symbol(trigger));
-            let moved =
-                symbols.and_then(|(own, model)| self.symbols.counterpart_by_place(own, model));
-            moved.map_or(target, |symbol| self.lettering.letter(symbol))
+            let Some((own, model)) = symbols else { return target };
+            match self.symbols.counterpart_by_place(own, model) {
+                Some(moved) => self.lettering.letter(moved),
+                None if self.symbols.spell_counterpart_by_place(own, model).is_some() => OTHER,
+                None => target,
+            }
         })
     }
 

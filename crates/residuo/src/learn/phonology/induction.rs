@@ -12,7 +12,8 @@ use super::pruning::pruned;
 use super::rule_list::RuleList;
 use super::sample::PairSample;
 use super::scorer::{Scorer, exception_bits};
-use super::search::{resume, search};
+use super::search::{resume, search, sketch};
+use super::slot::Slot;
 use super::stems;
 use super::tuning::{MISSED_ROUNDS, MISSED_SYMBOLS, RESUMING_WORK, SAMPLE_SYMBOLS};
 use crate::corpus::Pairs;
@@ -60,9 +61,12 @@ impl<'a> Induction<'a> {
     }
 
     fn scorer(&self) -> Scorer<'_> {
-        let word_bits =
-            self.word_bits.unwrap_or_else(|| exception_bits(self.sample.pairs.len(), 0));
-        Scorer::new(self.material.book, &self.sample, word_bits, self.material.context)
+        self.scorer_of(&self.sample)
+    }
+
+    fn scorer_of<'s>(&'s self, sample: &'s PairSample) -> Scorer<'s> {
+        let word_bits = self.word_bits.unwrap_or_else(|| exception_bits(sample.pairs.len(), 0));
+        Scorer::new(self.material.book, sample, word_bits, self.material.context)
     }
 
     /// Adds pairs to the sample until it has `room` more letters, and returns how many it took.
@@ -100,7 +104,8 @@ impl<'a> Induction<'a> {
             let best = RuleList::cheapest(found).expect("a search");
             self.reprice(best)?;
         }
-        self.learn_from_misses()
+        // Pairs outside the sample may bear out what only one stem in it does.
+        if self.unsampled.is_empty() { self.prune() } else { self.learn_from_misses() }
     }
 
     /// Takes these rules, less any that do not pay once exceptions cost what their rate says.
@@ -116,10 +121,27 @@ impl<'a> Induction<'a> {
         Ok(())
     }
 
-    fn learn_from_misses(&mut self) -> Result<()> {
-        if self.unsampled.is_empty() {
+    /// Widens the rules that were narrowed for one stem, and simplifies them on the pairs that
+    /// they then get right.
+    fn prune(&mut self) -> Result<()> {
+        let scorer = self.scorer();
+        let widened = RuleList::new(&scorer, pruned(self.rules.clone(), &scorer));
+        if widened.rules == self.rules {
             return Ok(());
         }
+        let slot = Slot::new(&scorer, &[], &widened.rules);
+        let trial = slot.vacant(&Hypothesis::default());
+        let right = (0..self.sample.pairs.len()).filter(|&word| trial.is_right(word));
+        let pairs = right.map(|word| self.sample.pairs[word].clone()).collect();
+        let regular = PairSample { pairs, ..self.sample };
+        let scorer = self.scorer_of(&regular);
+        let rules =
+            sketch(&scorer, RuleList::new(&scorer, widened.rules.clone()), self.spare)?.rules;
+        self.rules = rules;
+        Ok(())
+    }
+
+    fn learn_from_misses(&mut self) -> Result<()> {
         let mut latest = self.rules.clone();
         let mut missed = self.missed(&latest, &self.unsampled)?;
         let mut fewest = missed.len() + self.missed(&latest, &self.sampled)?.len();
@@ -161,10 +183,6 @@ impl<'a> Induction<'a> {
         let scorer = self.scorer();
         let archiphonemes = Archiphonemes::new(&scorer);
         let mut rules = self.rules.clone();
-        // Pairs outside the sample may bear out what only one stem in it does.
-        if self.unsampled.is_empty() {
-            rules = pruned(rules, &scorer);
-        }
         let defaults = archiphonemes.defaults(&rules, &scorer);
         let is_guess = defaults.is_some();
         rules.extend(defaults);

@@ -31,7 +31,7 @@ pub const MIXTURE_BITS: f32 = 24.0;
 pub const MIXED_CLASS_BITS: f32 = 6.0;
 /// Each member of a class of targets for which the language has no changed segment, or that
 /// assimilates in place but is no nasal.
-pub const IDLE_BITS: f32 = 1.0;
+pub const IDLE_BITS: f32 = 1.5;
 
 // Places.
 

@@ -1,7 +1,8 @@
 //! The numbers that the search for allophones was tuned with, and why.
 
-/// What it saves to have one phoneme fewer, beyond the bits of the words.
-pub const PHONEME_BITS: f32 = 8.5;
+/// What it saves to have one phoneme fewer, beyond the bits of the words. At 8.5, one short list
+/// of random words in eight got allophones.
+pub const PHONEME_BITS: f32 = 5.0;
 /// The same if the user asks about the two, which is a hint in itself.
 pub const ASKED_BITS: f32 = 30.0;
 /// Each feature in which two phones differ, and two that have no features.

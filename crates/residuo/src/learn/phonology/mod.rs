@@ -62,7 +62,7 @@ pub use self::allophones::Allophones;
 use self::estimate::Estimate;
 use self::ground::Ground;
 use self::induction::{Induction, Material};
-pub(crate) use self::lexemes::stems as stems_of;
+pub(crate) use self::lexemes::stems_of;
 use crate::corpus::{Pairs, Shape};
 use crate::learn::{Learn, Learned, Training};
 use crate::machine::Machine;

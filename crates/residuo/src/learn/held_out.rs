@@ -17,6 +17,8 @@ pub struct Estimate {
     pub complete: bool,
     /// Whether the models made more than half as many errors as copying does.
     pub is_poor: bool,
+    /// Whether the forms of a stem were held out together.
+    pub by_stem: bool,
 }
 
 impl Estimate {
@@ -31,6 +33,7 @@ impl Estimate {
             changed,
             complete: tested == pairs.len(),
             is_poor: 2 * wrong > changed,
+            by_stem: false,
         }
     }
 
@@ -41,11 +44,14 @@ impl Estimate {
 
     pub fn report(&self) -> Report {
         let copying = 1.0 - self.changed as f64 / self.tested.max(1) as f64;
-        let how = if self.complete {
+        let mut how = if self.complete {
             "by cross-validation".to_owned()
         } else {
             format!("on {} held out of a trial run", counted(self.tested, "pair"))
         };
+        if self.by_stem {
+            how.push_str(if self.complete { " on unseen stems" } else { ", with their stems" });
+        }
         let mut text =
             message!((percent(self.accuracy())) " right, {how}; copying the input gets ");
         text.push(percent(copying));

@@ -25,7 +25,7 @@ fn the_smallest_samples_are_reproduced() {
 fn pairs_with_no_structure_get_no_rules_and_are_called_poor() {
     let pairs: Vec<_> = words(1000, &[""], 1).into_iter().zip(words(1000, &[""], 2)).collect();
     let text = crate::support::pair_file(pairs.iter().cloned());
-    let (model, report) = try_learn("phonology", json!({}), &text).unwrap();
+    let (model, report) = try_learn("rules", json!({}), &text).unwrap();
     assert_eq!(report.facts()["poor"], true, "{report}");
     assert!(rules(&model).len() <= 2, "{report}");
     assert_eq!(errors(&model, &pairs), 0);

@@ -8,7 +8,7 @@ use super::scored::Scored;
 use super::set::{EDGE, Gains, Set};
 use super::sites::{Environments, Site, thinned};
 use super::tiers::Projections;
-use super::tuning::{COMMON_BITS, SHARED_SHARE, TIER_SITES};
+use super::tuning::{CHOICE_BITS, SHARED_SHARE, TIER_SITES};
 
 /// The conditions that one rule could have.
 pub struct Conditions<'a> {
@@ -73,7 +73,7 @@ impl<'a> Conditions<'a> {
             offer(&mut best, test, projections.gain(&test));
         }
         let is_hopeful = |best: &Scored<_>, place: Place, gain: f32| {
-            let least = if place.has_segment() { COMMON_BITS - 1.0 } else { 0.0 };
+            let least = if place.has_segment() { CHOICE_BITS } else { 0.0 };
             gain - self.setting.place_bits(place, others) - least > best.worth
         };
         let few = (sites.len() > 4 * TIER_SITES).then(|| thinned(sites, TIER_SITES));

@@ -21,7 +21,6 @@ mod codebook;
 mod conditions;
 mod contexts;
 mod environments;
-mod estimate;
 mod evidence;
 mod given;
 mod ground;
@@ -59,11 +58,11 @@ mod writing;
 use serde::{Deserialize, Serialize};
 
 pub use self::allophones::Allophones;
-use self::estimate::Estimate;
 use self::ground::Ground;
 use self::induction::{Induction, Material};
 pub(crate) use self::lexemes::stems_of;
 use crate::corpus::{Pairs, Shape};
+use crate::learn::held_out::Estimate;
 use crate::learn::{Learn, Learned, Training};
 use crate::machine::Machine;
 use crate::machine::rules::Rules;
@@ -148,7 +147,8 @@ fn learn_rules(ground: &Ground, context: &Context) -> Result<(Rules, Estimate)> 
     let copying = Rules { rules: Vec::new(), inventory: inventory.clone() };
     let tested = Vec::from_iter(splits.iter().flat_map(|split| &split.tested).copied());
     let changed = evidence::missed(&copying, pairs, &tested, context)?.len();
+    let is_poor = 2 * wrong > changed;
     let estimate =
-        Estimate { tested: tested.len(), wrong, changed, complete: tested.len() == pairs.len() };
+        Estimate { changed, is_poor, by_stem: true, ..Estimate::new(pairs, &splits, wrong) };
     Ok((rules, estimate))
 }

@@ -160,7 +160,7 @@ impl Codebook<'_> {
         }
         let mut bits = self.naming(test, self.all).bits();
         if setting.likes_at(test.place).iter().any(|&likes| test.class.is_within(likes)) {
-            bits = (bits - tuning::ASSIMILATION_BITS).max(bits.min(tuning::COMMON_BITS));
+            bits = (bits - tuning::ASSIMILATION_BITS).max(CHOICE_BITS);
         }
         if matches!(test.place.reach, Reach::Vowel(2..)) && test.class != Set::of(EDGE) {
             bits += tuning::INNER_COUNT_BITS;

@@ -53,12 +53,12 @@ pub const SKIP_BITS: f32 = 6.5;
 pub const INNER_COUNT_BITS: f32 = 10.0;
 /// Each condition after the second.
 pub const CROWDING_BITS: f32 = 1.0;
-/// What a class costs less if the target becomes like it.
-pub const ASSIMILATION_BITS: f32 = 3.0;
+/// What a class costs less if the target becomes like it, down to one bit.
+pub const ASSIMILATION_BITS: f32 = 4.5;
 
 // Classes.
 
-/// `C`, `V` and `#`. No class is cheaper.
+/// `C`, `V` and `#`.
 pub const COMMON_BITS: f32 = 2.0;
 pub const ANY_BITS: f32 = 5.0;
 /// Saying that a class is by features, and that it is within `C` or `V`.

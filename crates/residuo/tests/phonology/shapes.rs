@@ -48,7 +48,7 @@ fn a_few_very_long_words_are_enough() {
     let texts: Vec<String> = (0..4).map(|seed| words(3000, &["-"], seed).concat()).collect();
     let pairs = pairs_of(&texts, |text| text.split('-').map(devoice).collect::<Vec<_>>().join("-"));
     let (model, _) = learn_pairs(&pairs[..3], false);
-    assert_eq!(rules(&model), ["b → p, d → t, g → k, z → s / _ -"]);
+    assert_eq!(rules(&model), ["[-son] → [-voice] / _ -"]);
 }
 
 #[test]

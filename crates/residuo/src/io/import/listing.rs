@@ -132,7 +132,7 @@ impl Listing {
             let named = side.into_iter().filter(|&symbol| symbol != EPSILON);
             let names: Vec<&str> = named.map(|symbol| alphabet.name(symbol)).collect();
             match segmentation(names.iter().copied()) {
-                how @ (Segmentation::Chars | Segmentation::Codepoints) => how,
+                how @ (Segmentation::Chars | Segmentation::Codepoints | Segmentation::Jamo) => how,
                 how if self.words == Words::Tokens => how,
                 how => longest(&names, spaced && how == Segmentation::Space),
             }

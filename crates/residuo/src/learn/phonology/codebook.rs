@@ -9,13 +9,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::given::GivenRules;
-use super::hypothesis::Rewrite;
+use super::output::{Output, Rewrite};
 use super::place::{Place, Reach};
 use super::prosody::Prosody;
 use super::scored::Scored;
 use super::set::{EDGE, Gains, LETTERS, Letter, NOTHING, OTHER, Set};
 use super::tuning::{self, CHOICE_BITS, COMMON_BITS};
-use super::wording::Wording;
 use crate::machine::rules::{self, Class, Segments, Term};
 use crate::segments::letters::Lettering;
 use crate::segments::natural_classes::{self, MAX_SPECS, NaturalClass};
@@ -39,6 +38,26 @@ pub struct Choice {
     pub set: Set,
     pub bits: f32,
     base: usize,
+}
+
+/// Some rewrites as they are written.
+#[derive(Clone, Default)]
+pub struct Wording {
+    /// Where two share a target, the first counts.
+    pub parts: Vec<Part>,
+    pub bits: f32,
+    /// For each value that all the rewrites give, the letters that have it already.
+    pub likes: Vec<Set>,
+}
+
+#[derive(Clone)]
+pub enum Part {
+    /// `t → s`
+    Listed(Rewrite),
+    /// `[-son] → [-voice]`
+    Shift(Choice, Vec<Spec>),
+    /// `C → ∅`
+    General(Choice, Output),
 }
 
 /// For each letter, what a change makes of it: [`NOTHING`] where there is no such segment, and

@@ -2,19 +2,12 @@
 
 use super::codebook::Codebook;
 use super::output::Output;
+pub use super::output::Rewrite;
 use super::place::{Place, Reach, Surroundings};
 use super::prosody::Prosody;
 use super::set::{EDGE, GAP, Letter, NOTHING, Set};
 use crate::machine::rules::{Side, Sweep};
 use crate::segments::{Sign, Spec};
-
-/// A structural change: `target → output`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Rewrite {
-    /// A letter, or [`GAP`].
-    pub target: Letter,
-    pub output: Output,
-}
 
 /// A condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,17 +47,6 @@ pub struct Hypothesis {
     pub is_optional: bool,
     /// Which of the user's rules it stands for. It then has no tests or branches of its own.
     pub given: Option<usize>,
-}
-
-impl Rewrite {
-    pub fn new(target: Letter, output: &[Letter]) -> Self {
-        Self { target, output: Output::letters(output) }
-    }
-
-    /// What it writes, if that is one letter.
-    pub fn result(&self) -> Option<Letter> {
-        if let [only] = self.output.named() { Some(*only) } else { None }
-    }
 }
 
 impl Test {

@@ -2,9 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::codebook::Codebook;
-use super::place::{Place, Reach, Surroundings};
-use super::set::{EDGE, Letter, NOTHING, Set, Word};
+use super::place::{Place, Reach};
+use super::set::Letter;
 
 const NEXT: Place = Place::right(Reach::Step(1));
 
@@ -18,6 +17,25 @@ pub enum Output {
     Homorganic(Place),
     /// The next segment, and then the target.
     Metathesis,
+}
+
+/// A structural change: `target → output`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rewrite {
+    /// A letter, or [`GAP`](super::set::GAP).
+    pub target: Letter,
+    pub output: Output,
+}
+
+impl Rewrite {
+    pub fn new(target: Letter, output: &[Letter]) -> Self {
+        Self { target, output: Output::letters(output) }
+    }
+
+    /// What it writes, if that is one letter.
+    pub fn result(&self) -> Option<Letter> {
+        if let [only] = self.output.named() { Some(*only) } else { None }
+    }
 }
 
 /// The stretches that a rule may copy.
@@ -69,39 +87,5 @@ impl Output {
             Self::Homorganic(place) => std::slice::from_ref(place),
             Self::Metathesis => &[NEXT],
         }
-    }
-
-    /// Appends it to `word`, and says how many letters after the target it has taken the place of.
-    /// `None`, with nothing appended, if the segments that it needs are not there.
-    #[inline]
-    pub fn write(
-        &self,
-        at: &Surroundings<'_>,
-        book: &Codebook<'_>,
-        word: &mut Word,
-    ) -> Option<usize> {
-        let prosody = &book.prosody;
-        let segment = |place: &Place| {
-            Some(at.find(*place, &Set::EMPTY, prosody)).filter(|&it| it != EDGE && it != NOTHING)
-        };
-        match self {
-            Self::Letters(letters) => word.extend_from_slice(letters),
-            Self::Copies(places) => {
-                word.extend(places.iter().map(segment).collect::<Option<SmallVec<[_; 4]>>>()?);
-            }
-            Self::Homorganic(place) => {
-                let trigger = segment(place).filter(|&letter| !prosody.vowels.has(letter))?;
-                word.push(book.homorganic(at.target?, trigger));
-            }
-            Self::Metathesis => {
-                let target = at.target?;
-                let marks = at.after.iter().position(|&letter| prosody.is_segment(letter))?;
-                word.push(at.after[marks]);
-                word.extend_from_slice(&at.after[..marks]);
-                word.push(target);
-                return Some(marks + 1);
-            }
-        }
-        Some(0)
     }
 }

@@ -1,11 +1,13 @@
 //! Running a hypothesis on a word of the sample.
 
+use smallvec::SmallVec;
+
 use super::codebook::Codebook;
 use super::hypothesis::Hypothesis;
 use super::output::Output;
-use super::place::Surroundings;
+use super::place::{Place, Surroundings};
 use super::prosody::SyllableStarts;
-use super::set::{GAP, Letter, Set, Word};
+use super::set::{EDGE, GAP, Letter, NOTHING, Set, Word};
 use crate::align::distance;
 use crate::machine::rules::Sweep;
 
@@ -131,5 +133,41 @@ impl<'a> Pass<'a> {
         let output = self.rule.branches[branch].output(around.target.unwrap_or(GAP))?;
         piece.clear();
         Some((output, output.write(around, self.book, piece)?))
+    }
+}
+
+impl Output {
+    /// Appends it to `word`, and says how many letters after the target it has taken the place of.
+    /// `None`, with nothing appended, if the segments that it needs are not there.
+    #[inline]
+    pub fn write(
+        &self,
+        at: &Surroundings<'_>,
+        book: &Codebook<'_>,
+        word: &mut Word,
+    ) -> Option<usize> {
+        let prosody = &book.prosody;
+        let segment = |place: &Place| {
+            Some(at.find(*place, &Set::EMPTY, prosody)).filter(|&it| it != EDGE && it != NOTHING)
+        };
+        match self {
+            Self::Letters(letters) => word.extend_from_slice(letters),
+            Self::Copies(places) => {
+                word.extend(places.iter().map(segment).collect::<Option<SmallVec<[_; 4]>>>()?);
+            }
+            Self::Homorganic(place) => {
+                let trigger = segment(place).filter(|&letter| !prosody.vowels.has(letter))?;
+                word.push(book.homorganic(at.target?, trigger));
+            }
+            Self::Metathesis => {
+                let target = at.target?;
+                let marks = at.after.iter().position(|&letter| prosody.is_segment(letter))?;
+                word.push(at.after[marks]);
+                word.extend_from_slice(&at.after[..marks]);
+                word.push(target);
+                return Some(marks + 1);
+            }
+        }
+        Some(0)
     }
 }

@@ -2,33 +2,13 @@
 
 use std::rc::Rc;
 
-use super::codebook::{Choice, Codebook, DECISIVE};
+use super::codebook::{Choice, Codebook, DECISIVE, Part, Wording};
 use super::hypothesis::{Agreement, Rewrite, shifted};
 use super::output::Output;
 use super::set::{GAP, Letter, NOTHING, OTHER, Set};
 use super::tuning::{self, CHOICE_BITS, IDLE_BITS};
 use crate::segments::Spec;
 use crate::segments::natural_classes::MAX_SPECS;
-
-/// Some rewrites as they are written.
-#[derive(Clone, Default)]
-pub struct Wording {
-    /// Where two share a target, the first counts.
-    pub parts: Vec<Part>,
-    pub bits: f32,
-    /// For each value that all the rewrites give, the letters that have it already.
-    pub likes: Vec<Set>,
-}
-
-#[derive(Clone)]
-pub enum Part {
-    /// `t → s`
-    Listed(Rewrite),
-    /// `[-son] → [-voice]`
-    Shift(Choice, Vec<Spec>),
-    /// `C → ∅`
-    General(Choice, Output),
-}
 
 impl Codebook<'_> {
     /// The cheapest way to write these rewrites.

@@ -1,12 +1,11 @@
 //! From a hypothesis to the rule that a phonologist would write for it.
 
-use super::codebook::{Choice, Codebook};
+use super::codebook::{Choice, Codebook, Part};
 use super::environments::{self, Demand};
 use super::hypothesis::{Agreement, Branch, Hypothesis, Rewrite, Test};
 use super::output::Output;
 use super::place::{Place, Reach};
 use super::set::{EDGE, GAP, Letter, Set};
-use super::wording::Part;
 use crate::machine::rules::{Change, Class, Clause, Piece, Rule, Segment, Tier, Variable};
 
 impl Codebook<'_> {

@@ -15,6 +15,8 @@ pub struct Scorer<'a> {
     pub context: &'a Context,
     /// Whether conditions may look along any tier, which takes most of the time of a search.
     pub has_tiers: bool,
+    /// How many letters the inputs have.
+    pub letters: usize,
     /// The cost of saying that a word is wrong.
     word_bits: f32,
     /// A whole number, so that sums of data costs are nearly exact.
@@ -51,6 +53,7 @@ impl<'a> Scorer<'a> {
             sample,
             context,
             has_tiers: true,
+            letters: sample.size(),
             word_bits,
             letter_bits: book.letter_bits.round(),
             weights,

@@ -144,6 +144,9 @@ pub const VOWEL_NEIGHBOUR_SHARE: f32 = 0.4;
 
 /// The work after which a search settles for what it has.
 pub const SEARCH_WORK: u64 = 1_400_000_000;
+/// A small sample gets less: so much, and so much more for each letter. Nobody waits for a page of words.
+pub const LEAST_WORK: u64 = 30_000_000;
+pub const WORK_PER_LETTER: u64 = 70_000;
 /// The work that all the searches after the first may do together.
 pub const RESUMING_WORK: u64 = 1_000_000_000;
 /// The work up to which a second way of searching is tried.

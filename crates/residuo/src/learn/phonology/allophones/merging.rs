@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::tuning::{
-    ASKED_BITS, CLUSTER_BITS, EXCEPTION_BITS, MERGING_WORK, MOST_UNLIKE, PATIENCE, PHONEME_BITS,
-    RARITY_BITS, SAMPLE_LETTERS, SLIP_ONE_IN, STEPS_KEPT, UNDESCRIBED_BITS, UNLIKENESS_BITS,
-    WINDOW,
+    ASKED_BITS, CLUSTER_BITS, EXCEPTION_BITS, MERGING_WORK, MOST_UNLIKE, PARALLEL_BITS, PATIENCE,
+    PHONEME_BITS, RARITY_BITS, SAMPLE_LETTERS, SLIP_ONE_IN, STEPS_KEPT, UNDESCRIBED_BITS,
+    UNLIKENESS_BITS, WINDOW,
 };
 use crate::corpus::Pairs;
 use crate::learn::phonology::codebook::Codebook;
@@ -277,7 +277,17 @@ impl<'a> Merger<'a> {
             let clusters =
                 self.words.pairs.iter().flat_map(|pair| pair.wanted.windows(2)).filter(is_cluster);
             bits += CLUSTER_BITS * clusters.count() as f32;
-            let is_asked = self.asked.has(phoneme) && !merged.has(phoneme);
+            let values = self.book.difference(phoneme, allophone);
+            let is_parallel = |other: &Merge| {
+                other.phoneme != phoneme
+                    && self.book.difference(other.phoneme, other.allophone) == values
+            };
+            if values.is_some() && merges.iter().any(is_parallel) {
+                bits -= PARALLEL_BITS;
+            }
+            // A question about many phones is about several phonemes.
+            let is_asked =
+                self.asked.has(phoneme) && (!merged.has(phoneme) || self.asked.len() < 4);
             bits -= if is_asked { ASKED_BITS } else { PHONEME_BITS };
             merged = merged.with(phoneme);
         }

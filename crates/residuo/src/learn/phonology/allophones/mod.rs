@@ -55,7 +55,7 @@ impl Learn for Allophones {
             Pairs { alphabet, spelling, inputs: valid.clone(), outputs: valid, counts, lines };
         let ground = Ground::new(pairs, training.features, None)?;
         let surface = &ground.pairs;
-        let asked = self.asked(surface)?;
+        let (asked, absent) = self.asked(surface)?;
         let segments = ground.segments();
         let book = ground.codebook(&segments, &[], &[])?;
         let letters: Set = asked.iter().map(|&phone| book.lettering.letter(phone)).collect();
@@ -75,6 +75,9 @@ impl Learn for Allophones {
 
         let names = surface.names();
         let mut report = distribution::report(&asked, &allophones, names);
+        if !absent.is_empty() {
+            report.say("Not found", format!("no word has {}", absent.join(" or ")));
+        }
         report.append(allophones.summary(names));
         if !missed.is_empty() {
             let words = missed
@@ -96,29 +99,28 @@ impl Learn for Allophones {
 }
 
 impl Allophones {
-    /// The symbols of the phones that the options name.
-    fn asked(&self, words: &Pairs) -> Result<Vec<Symbol>> {
+    /// The symbols of the phones that the options name, and the names that no word has.
+    fn asked(&self, words: &Pairs) -> Result<(Vec<Symbol>, Vec<String>)> {
         let used = distinct(words.inputs.symbols().iter().copied());
-        let mut asked = Vec::new();
+        let (mut asked, mut absent) = (Vec::new(), Vec::new());
         for name in self.phones.iter().flat_map(|phones| phones.split([',', ' '])) {
             let name = normalize(name.trim_matches(['[', ']', '/']));
             let spellings = [name.to_string(), name.replace('g', "ɡ"), name.replace('ɡ', "g")];
             let mut symbols = spellings.iter().filter_map(|name| words.alphabet.get(name));
             match symbols.find(|symbol| used.contains(symbol)) {
                 Some(phone) if !asked.contains(&phone) => asked.push(phone),
-                None if !name.is_empty() => {
-                    let phones = listed(used.iter().map(|&it| words.names().item(it)), " ", 100);
-                    return Err(Error::option(
-                        "phones",
-                        format!("no word has {name}; the phones are {phones}"),
-                    ));
-                }
+                None if !name.is_empty() => absent.push(name.into_owned()),
                 _ => {}
             }
         }
-        if asked.len() == 1 {
-            return Err(Error::option("phones", "name at least two, with commas between them"));
+        if asked.len() < 2 && !absent.is_empty() {
+            let phones = listed(used.iter().map(|&it| words.names().item(it)), " ", 100);
+            let why = format!("no word has {}; the phones are {phones}", absent.join(" or "));
+            Err(Error::option("phones", why))
+        } else if asked.len() == 1 {
+            Err(Error::option("phones", "name at least two, with commas between them"))
+        } else {
+            Ok((asked, absent))
         }
-        Ok(asked)
     }
 }

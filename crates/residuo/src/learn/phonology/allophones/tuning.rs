@@ -3,7 +3,9 @@
 /// What it saves to have one phoneme fewer, beyond the bits of the words. At 8.5, one short list
 /// of random words in eight got allophones.
 pub const PHONEME_BITS: f32 = 5.0;
-/// The same if the user asks about the two, which is a hint in itself.
+/// What it saves more if another phoneme varies in the same way, as accidents seldom do.
+pub const PARALLEL_BITS: f32 = 5.0;
+/// What it saves instead if the user asks about the two, which is a hint in itself.
 pub const ASKED_BITS: f32 = 30.0;
 /// Each feature in which two phones differ, and two that have no features.
 pub const UNLIKENESS_BITS: f32 = 1.0;

@@ -140,7 +140,8 @@ impl<'a> Descent<'a> {
         (0..self.grid.book.given.rules.len()).map(Hypothesis::given).collect()
     }
 
-    fn run(&mut self, segmented: Lexicon) -> Result<Vec<Account>> {
+    /// The best account that a segmentation leads to without revising it against rules.
+    fn started(&mut self, segmented: Lexicon) -> Result<Account> {
         let mut bases = Revisions::of(&segmented, self.grid, self.aligner).bases;
         bases.sort_by_cached_key(|base| self.predictor.bits(base) as i64);
         let mut lexicon = self.predictor.improved(segmented, self.context)?;
@@ -155,6 +156,17 @@ impl<'a> Descent<'a> {
                 if !self.tried.contains(&lexicon) {
                     start = self.challenged(start, &lexicon, &self.given())?;
                 }
+            }
+        }
+        Ok(start)
+    }
+
+    fn run(&mut self, segmented: Lexicon) -> Result<Vec<Account>> {
+        let others = Segmenter::new(self.grid).with_longer_stems(&segmented);
+        let mut start = self.started(segmented)?;
+        for other in others {
+            if start.errors > 0 && self.grid.cell_count() <= MISSED_CELLS {
+                start = start.or_better(self.started(other)?);
             }
         }
         // Revising a large table that has no analysis would take long and change nothing.

@@ -1,12 +1,12 @@
 //! The changes to a lexicon that are worth trying. Each takes some alternations the other way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::alternations::{Aligner, Alternation, adopting};
-use super::grid::{Grid, Lexicon, Morpheme};
+use super::grid::{Grid, Lexicon, Morpheme, prefix_of, suffix_of};
 use crate::learn::phonology::codebook::Codebook;
 use crate::learn::phonology::set::Letter;
 use crate::segments::Spec;
@@ -105,6 +105,7 @@ impl Revisions {
             }
         }
         let mut general = IndexSet::with_hasher(FxBuildHasher);
+        general.extend(shifted_into_affixes(lexicon, grid, aligner));
         let mut bases = Vec::new();
         for ((_, likeness), cells) in groups {
             let (position, _) = general.insert_full(revised(lexicon, &cells));
@@ -140,4 +141,45 @@ fn revised(lexicon: &Lexicon, cells: &[Vec<Alternation>]) -> Lexicon {
         *revised.form_mut(morpheme) = adopting(lexicon.form(morpheme), alternations);
     }
     revised
+}
+
+/// Lexicons in which a letter that some stems lose at one end belongs to the affixes instead: to
+/// those of the columns in which it is never lost.
+fn shifted_into_affixes(lexicon: &Lexicon, grid: &Grid<'_>, aligner: &Aligner) -> Vec<Lexicon> {
+    // For a letter and whether it is last, the rows and the columns in which it is lost.
+    let mut losses: BTreeMap<(Letter, bool), [BTreeSet<usize>; 2]> = BTreeMap::new();
+    for (row, stem) in lexicon.stems.iter().enumerate().filter(|(_, stem)| stem.len() > 1) {
+        for cell in &grid.rows[row].cells {
+            for found in aligner.alternations(grid, (&lexicon.affixes, stem), row, cell) {
+                let is_last = found.at + 1 == stem.len();
+                if let (Some(letter), None) = (found.underlying, found.surface)
+                    && found.morpheme == Morpheme::Stem(row)
+                    && (is_last || found.at == 0)
+                {
+                    let [rows, columns] = losses.entry((letter, is_last)).or_default();
+                    rows.insert(row);
+                    columns.insert(cell.0);
+                }
+            }
+        }
+    }
+    // A letter that most forms of a stem have is the stem's own.
+    losses.retain(|_, [_, columns]| 2 * columns.len() >= grid.columns);
+    let mut lexicons = Vec::new();
+    for ((letter, is_last), [rows, columns]) in losses {
+        let mut shifted = lexicon.clone();
+        for row in rows {
+            let stem = &mut shifted.stems[row];
+            stem.remove(if is_last { stem.len() - 1 } else { 0 });
+        }
+        for column in (0..grid.columns).filter(|column| !columns.contains(column)) {
+            let position = if is_last { suffix_of(column) } else { prefix_of(column) };
+            let affix = &mut shifted.affixes[position];
+            if grid.known(Morpheme::Affix(position)).is_none() {
+                affix.insert(if is_last { 0 } else { affix.len() }, letter);
+            }
+        }
+        lexicons.push(shifted);
+    }
+    lexicons
 }

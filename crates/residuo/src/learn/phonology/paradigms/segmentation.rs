@@ -37,6 +37,21 @@ impl<'a> Segmenter<'a> {
         Ok(Lexicon { affixes, stems })
     }
 
+    /// The lexicons in which every prefix, or every suffix, gives a letter back to the stems. A
+    /// letter that alternates at a stem's edge is easily taken for part of the affixes.
+    pub fn with_longer_stems(&self, lexicon: &Lexicon) -> Vec<Lexicon> {
+        let columns = Vec::from_iter(0..self.grid.columns);
+        let mut lexicons = Vec::new();
+        for affixes in moved_boundaries(&lexicon.affixes, &columns, &[]) {
+            let affixes = self.cut(affixes, &[]).affixes;
+            if affixes != lexicon.affixes {
+                let stems = self.grid.rows.iter().map(|row| self.stem(row, &affixes).0).collect();
+                lexicons.push(Lexicon { affixes, stems });
+            }
+        }
+        lexicons
+    }
+
     /// The first rows, and enough others that each column has some.
     fn deciding_rows(&self) -> Vec<&Row> {
         let mut seen = vec![0; self.grid.columns];

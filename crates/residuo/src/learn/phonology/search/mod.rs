@@ -20,7 +20,8 @@ use super::set::Set;
 use super::slot::Slot;
 use super::triggers;
 use super::tuning::{
-    CHANCE_SHARE, LEAST_SAVING, MAX_RULES, PATCH_SHARE, RIVAL_SHARE, SEARCH_WORK, SPARE_WORK,
+    CHANCE_SHARE, LEAST_SAVING, LEAST_WORK, MAX_RULES, PATCH_SHARE, RIVAL_SHARE, SEARCH_WORK,
+    SPARE_WORK, WORK_PER_LETTER,
 };
 use crate::Result;
 
@@ -89,7 +90,8 @@ impl<'a> RuleSearch<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        self.scorer.work() > self.budget
+        let most = LEAST_WORK + WORK_PER_LETTER * self.scorer.letters as u64;
+        self.scorer.work() > self.budget.min(most)
     }
 
     /// Takes these rules if they are better, and says whether they were.

@@ -163,12 +163,7 @@ impl<'a> Descent<'a> {
 
     fn run(&mut self, segmented: Lexicon) -> Result<Vec<Account>> {
         let others = Segmenter::new(self.grid).with_longer_stems(&segmented);
-        let mut start = self.started(segmented)?;
-        for other in others {
-            if start.errors > 0 && self.grid.cell_count() <= MISSED_CELLS {
-                start = start.or_better(self.started(other)?);
-            }
-        }
+        let start = self.started(segmented)?;
         // Revising a large table that has no analysis would take long and change nothing.
         let is_large = self.grid.cell_count() > MISSED_CELLS;
         let mut accounts = if is_large && start.is_hopeless(self.grid) {
@@ -176,6 +171,14 @@ impl<'a> Descent<'a> {
         } else {
             self.revised(start)?
         };
+        for other in others {
+            if accounts[0].errors > 0 && !is_large {
+                let start = self.started(other)?;
+                if start.bits < accounts[0].bits {
+                    accounts = self.revised(start)?;
+                }
+            }
+        }
         if accounts[0].is_hopeless(self.grid) {
             accounts = vec![self.account(accounts.swap_remove(0).lexicon, self.given(), None)?];
         }

@@ -13,7 +13,7 @@ KEPT_APART = {
     *("Odden_85_Samoan", "Roca_17_Dutch", "Roca_89_Lumasaaba"),
     *("Odden_A3_Farsi", "Odden_A7_Kishambaa", "Odden_A11_Lhasa_Tibetan"),
 }
-"""The problems on which no setting was chosen."""
+"""The problems that were kept out of the tuning."""
 
 
 def rows(path: Path) -> list[list[str]]:

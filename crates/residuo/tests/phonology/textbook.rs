@@ -133,6 +133,13 @@ fn three_clean_pairs_are_enough() {
 }
 
 #[test]
+fn what_only_obstruents_do_is_not_said_of_sonorants() {
+    let (model, _) = learn_with(json!({}), &pairs("bad>bat lag>lak rab>rap bada"));
+    assert_eq!(rules(&model), ["[-son] → [-voice] / _ #"]);
+    assert_eq!(outputs(&model, &["mal", "baz"]), ["mal", "bas"].map(|it| Some(it.into())));
+}
+
+#[test]
 fn one_irregular_stem_is_an_exception() {
     let regular = "pam pama pamlar pamdan tam tama tamlar tamdan sam sama samlar samdan";
     let (model, _) = learn_with(

@@ -2,11 +2,12 @@
 
 use super::codebook::{Choice, Codebook, Part};
 use super::environments::{self, Demand};
-use super::hypothesis::{Agreement, Branch, Hypothesis, Rewrite, Test};
+use super::hypothesis::{Agreement, Branch, Hypothesis, Rewrite, Test, shifted};
 use super::output::Output;
 use super::place::{Place, Reach};
-use super::set::{EDGE, GAP, Letter, Set};
-use crate::machine::rules::{Change, Class, Clause, Piece, Rule, Segment, Tier, Variable};
+use super::set::{EDGE, GAP, Letter, OTHER, Set};
+use crate::machine::rules::{Base, Change, Class, Clause, Piece, Rule, Segment, Tier, Variable};
+use crate::segments::{Sign, Spec};
 
 impl Codebook<'_> {
     /// The rule, with no support, example or rate yet.
@@ -83,18 +84,45 @@ impl Codebook<'_> {
         let mut trigger = self.demand(test, self.agreeing_scope(rule));
         trigger.segment = trigger.segment.map(|segment| segment.binding(variables(false)));
         demands.insert(0, trigger);
-        let targets = self.write(self.agreeing_targets(agreement, rule.targets()));
+        let targets = self
+            .changed_class(self.agreeing_targets(agreement, rule.targets()), &agreement.changes());
         let change = Change::new(targets, [Piece::agreeing(variables(agreement.opposite))]);
         Clause::new(vec![change], environments::written(demands, self.prosody.vowels))
+    }
+
+    /// The targets of a change to any of these lists of values. The built-in features can spell a
+    /// result for nearly any segment, so what only obstruents are seen to do is said of them alone.
+    fn changed_class(&self, targets: Choice, changes: &[Vec<Spec>]) -> Class {
+        let mut class = self.write(targets);
+        let inventory = self.symbols.inventory;
+        let Some(feature) = inventory.ipa.and(inventory.column("son")) else { return class };
+        let obstruent = Spec { feature, sign: Sign::Minus };
+        for values in changes {
+            let rewrites =
+                shifted(targets.set - self.having(obstruent), &self.counterparts(values)[..]);
+            if rewrites.iter().any(|rewrite| rewrite.result() != Some(OTHER)) {
+                return class;
+            }
+        }
+        for term in &mut class.terms {
+            if matches!(term.base, Base::Any | Base::Consonant) && !term.values.contains(&obstruent)
+            {
+                term.base = Base::Any;
+                term.values.push(obstruent);
+                term.values.sort_unstable();
+            }
+        }
+        class
     }
 
     fn clause(&self, rewrites: &[Rewrite], mut demands: Vec<Demand>) -> Option<Clause> {
         let mut changes = Vec::new();
         for part in &self.wording(rewrites).parts {
             changes.extend(match part {
-                Part::Shift(targets, values) => {
-                    Some(Change::new(self.write(*targets), [Piece::shifted(values.clone())]))
-                }
+                Part::Shift(targets, values) => Some(Change::new(
+                    self.changed_class(*targets, std::slice::from_ref(values)),
+                    [Piece::shifted(values.clone())],
+                )),
                 Part::General(targets, output) => {
                     self.change(Some(self.write(*targets)), output, &mut demands)
                 }
